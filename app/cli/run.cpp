@@ -132,9 +132,14 @@ batch::BatchObserver observerOn(Console& console, int* skipped)
 
 void addCsvPrinting(batch::BatchObserver& observer, const batch::Batch& batch)
 {
-    const io::DetectionsCsv csv(batch::csvLayoutOf(batch));
-    observer.onFrame = [csv, header = csv.header()](const FrameResult& result) mutable {
-        print(std::exchange(header, {}) + csv.rows(result));
+    // The header cannot be rewritten, so the first frame decides the columns.
+    observer.onFrame = [csv = io::DetectionsCsv(batch::csvLayoutOf(batch)),
+                        isFirst = true](const FrameResult& result) mutable {
+        if (std::exchange(isFirst, false)) {
+            csv.addColumnsOf(result.detections);
+            print(csv.header());
+        }
+        print(csv.rows(result));
     };
     if (printsToTerminal())
         observer.onProgress = nullptr;

@@ -52,7 +52,7 @@ void saveScreenshot(QWidget& window, const std::string& path)
 std::optional<Error> unacceptedKernelError(shell::MainWindow& window)
 {
     try {
-        window.engine().kernels().checkMayRun(window.workspace().shownPipeline());
+        window.controllers().kernels.checkMayRun(window.workspace().shownPipeline());
     } catch (const Error& error) {
         return Error(error.kind(), "{}. Read it, and then add --allow-kernels.", error.what());
     }
@@ -73,15 +73,16 @@ void screenshotFirstResult(shell::MainWindow& window, const std::string& path)
             }
         });
     };
-    const controllers::EngineBridge& engine = window.engine();
+    const controllers::Controllers& controllers = window.controllers();
     const model::Workspace& workspace = window.workspace();
-    QObject::connect(&engine, &controllers::EngineBridge::noDevice, &window, finish);
-    QObject::connect(&engine, &controllers::EngineBridge::previewFailed, &window, finish);
-    QObject::connect(&engine, &controllers::EngineBridge::previewChanged, &window, [&window, &engine, finish] {
-        const controllers::SharedPreview& preview = engine.preview();
-        if (preview && (!preview->volume || !preview->volume->view.isCoarse))
-            finish(unacceptedKernelError(window));
-    });
+    QObject::connect(&controllers.devices, &controllers::DeviceController::noDevice, &window, finish);
+    QObject::connect(&controllers.previews, &controllers::PreviewController::previewFailed, &window, finish);
+    QObject::connect(&controllers.previews, &controllers::PreviewController::previewChanged, &window,
+                     [&window, &controllers, finish] {
+                         const controllers::SharedPreview& preview = controllers.previews.preview();
+                         if (preview && (!preview->volume || !preview->volume->view.isCoarse))
+                             finish(unacceptedKernelError(window));
+                     });
     QObject::connect(&workspace, &model::Workspace::currentSourceChanged, &window, [&workspace, finish] {
         if (const model::Source* source = workspace.currentSource(); source && !source->problem.isEmpty())
             finish(Error(ErrorKind::File, "{}", source->problem.toStdString()));
@@ -139,9 +140,9 @@ int openWindow(int& argc, char** argv, const Options& options)
     QApplication::setDesktopFileName("ocellus");
     shell::applySavedTheme();
     shell::MainWindow window(options.device);
-    window.engine().kernels().setAllowlist(options.allowedKernels);
+    window.controllers().kernels.setAllowlist(options.allowedKernels);
     if (memoryLimit)
-        window.engine().limitMemory(memoryLimit);
+        window.controllers().devices.limitMemory(memoryLimit);
 
     openInitialDocument(window, options, pipeline, sample);
     if (options.screenshot.empty())

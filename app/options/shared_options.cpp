@@ -61,8 +61,8 @@ void declareMeasuringOptions(CLI::App& command, SharedOptions& options)
         .add_option("--leave-out", options.excludedRegions, "A region to exclude; this and --region may be repeated")
         ->type_name("X,Y,W,H")
         ->allow_extra_args(false);
-    command.add_flag("--drop-cut", options.excludesOnEdges, "Exclude circles on the edge of the image or a region");
-    command.add_option("--score-limit", options.scoreLimit, "Exclude circles with a lower score")->type_name("SCORE");
+    command.add_flag("--drop-cut", options.excludesOnEdges, "Exclude objects on the edge of the image or a region");
+    command.add_option("--score-limit", options.scoreLimit, "Exclude objects with a lower score")->type_name("SCORE");
 }
 
 } // namespace

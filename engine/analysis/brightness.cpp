@@ -5,49 +5,100 @@
 namespace ocellus::analysis {
 namespace {
 
-/// The half-open range of integers in [0, size) that lie within `radius` of `middle`.
-std::pair<int, int> clampedRange(double middle, double reach, int size)
+/// The half-open range of integers in [0, size) from `from` to `to`, inclusive.
+std::pair<int, int> clampedRange(double from, double to, int size)
 {
     const auto clamped = [size](double position) { return static_cast<int>(std::clamp<double>(position, 0, size)); };
-    return {clamped(std::ceil(middle - reach)), clamped(std::floor(middle + reach) + 1)};
+    return {clamped(std::ceil(from)), clamped(std::floor(to) + 1)};
+}
+
+/// Calls `visit(y, left, right)` for each interval in which a row of pixel centres crosses the shape.
+void forEachChord(const Circle& circle, int height, auto visit)
+{
+    const auto [top, bottom] = clampedRange(double{circle.y} - circle.radius, double{circle.y} + circle.radius, height);
+    for (int y = top; y < bottom; ++y) {
+        const double down = y - double{circle.y};
+        const double reach = std::sqrt(std::max(double{circle.radius} * circle.radius - down * down, 0.0));
+        visit(y, circle.x - reach, circle.x + reach);
+    }
+}
+
+void forEachChord(const Polygon& polygon, int height, auto visit)
+{
+    const auto [highest, lowest] = std::ranges::minmax(polygon.vertices, {}, &Point::y);
+    const auto [top, bottom] = clampedRange(highest.y, lowest.y, height);
+    for (int y = top; y < bottom; ++y) {
+        std::vector<double> crossings;
+        Point from = polygon.vertices.back();
+        for (const Point to : polygon.vertices) {
+            if ((double{from.y} > y) != (double{to.y} > y))
+                crossings.push_back(from.x + (to.x - from.x) * (y - double{from.y}) / (to.y - from.y));
+            from = to;
+        }
+        std::ranges::sort(crossings);
+        for (std::size_t i = 0; i + 1 < crossings.size(); i += 2)
+            visit(y, crossings[i], crossings[i + 1]);
+    }
+}
+
+struct Sum {
+    double total = 0;
+    std::size_t count = 0;
+
+    float mean() const { return count > 0 ? static_cast<float>(total / static_cast<double>(count)) : NAN; }
+};
+
+/// For each channel, the sum of the finite samples inside the shape.
+std::vector<Sum> sumsInside(const Image& image, const auto& outline)
+{
+    const Shape shape = image.shape();
+    std::vector<Sum> sums(shape.channels);
+    image.visit([&]<typename Sample>(std::span<const Sample> samples) {
+        forEachChord(outline, shape.height, [&](int y, double from, double to) {
+            const auto [left, right] = clampedRange(from, to, shape.width);
+            const Sample* row = &samples[static_cast<std::size_t>(y) * shape.width * shape.channels];
+            for (int channel = 0; channel < shape.channels; ++channel) {
+                std::conditional_t<std::is_integral_v<Sample>, std::int64_t, double> total = 0;
+                std::size_t count = 0;
+                for (std::ptrdiff_t x = left; x < right; ++x) {
+                    if (const Sample sample = row[x * shape.channels + channel]; std::isfinite(sample)) {
+                        total += sample;
+                        ++count;
+                    }
+                }
+                sums[channel] = {sums[channel].total + static_cast<double>(total), sums[channel].count + count};
+            }
+        });
+    });
+    return sums;
 }
 
 } // namespace
 
-std::optional<float> meanInside(const Image& image, const Circle& circle)
+void measureIntensity(Table& table, const Image& image)
 {
-    const Shape shape = image.shape();
-    return image.visit([&]<typename Sample>(std::span<const Sample> samples) {
-        std::conditional_t<std::is_integral_v<Sample>, std::uint64_t, double> sum = 0;
-        std::size_t count = 0;
-        const auto [top, bottom] = clampedRange(circle.y, circle.radius, shape.height);
-        for (int y = top; y < bottom; ++y) {
-            const double down = y - double{circle.y};
-            const double reach = std::sqrt(std::max(double{circle.radius} * circle.radius - down * down, 0.0));
-            const auto [left, right] = clampedRange(circle.x, reach, shape.width);
-            const std::size_t first = (static_cast<std::size_t>(y) * shape.width + left) * shape.channels;
-            for (const Sample sample :
-                 samples.subspan(first, static_cast<std::size_t>(right - left) * shape.channels)) {
-                if (std::isfinite(sample)) {
-                    sum += sample;
-                    ++count;
-                }
+    const std::span<float> brightness = table.edit(fields::brightness);
+    std::vector<std::span<float>> channelMeans;
+    for (int channel = 0; channel < image.shape().channels && image.shape().channels > 1; ++channel)
+        channelMeans.push_back(table.edit(fields::channelMean(channel)));
+
+    const auto measure = [&]<typename Type>(const std::vector<Type>& shapes) {
+        if constexpr (std::is_same_v<Type, Circle> || std::is_same_v<Type, Polygon>) {
+            for (std::size_t row = 0; row < shapes.size(); ++row) {
+                if (!std::isnan(brightness[row]))
+                    continue;
+                const std::vector<Sum> sums = sumsInside(image, shapes[row]);
+                Sum all;
+                for (const Sum& sum : sums)
+                    all = {all.total + sum.total, all.count + sum.count};
+                brightness[row] = all.mean();
+                for (std::size_t channel = 0; channel < channelMeans.size(); ++channel)
+                    channelMeans[channel][row] = sums[channel].mean();
             }
         }
-        return count > 0 ? std::optional(static_cast<float>(sum / static_cast<double>(count))) : std::nullopt;
-    });
-}
-
-void measureBrightness(FrameResult& result)
-{
-    if (!result.detections.circles)
-        return;
-    std::vector<CircleAttributes>& attributes = result.measurements.circles;
-    attributes.resize(result.detections.circles->size());
-    for (std::size_t i = 0; i < attributes.size() && !result.frame.image.empty(); ++i) {
-        if (!attributes[i].brightness)
-            attributes[i].brightness = meanInside(result.frame.image, (*result.detections.circles)[i]);
-    }
+    };
+    if (!image.empty())
+        std::visit(measure, table.shapes());
 }
 
 std::optional<double> brightnessAt(const Image& image, Point position, std::optional<int> channel)
@@ -60,7 +111,10 @@ std::optional<double> brightnessAt(const Image& image, Point position, std::opti
         y = std::min(y, shape.height - 1);
         if (channel || shape.channels == 1)
             return double{image.at(x, y, channel.value_or(0))};
-        return (double{image.at(x, y, 0)} + image.at(x, y, 1) + image.at(x, y, 2)) / 3;
+        double sum = 0;
+        for (int each = 0; each < shape.channels; ++each)
+            sum += image.at(x, y, each);
+        return sum / shape.channels;
     };
     const auto left = static_cast<int>(position.x);
     const auto top = static_cast<int>(position.y);

@@ -2,15 +2,13 @@
 
 #include "engine/data/frame.h"
 
-// Brightness is in the image's own units. For colour images it is the mean of red, green and blue.
+// Brightness is in the image's own units. With several channels, it is the mean of all.
 
 namespace ocellus::analysis {
 
-/// The mean of the finite pixels whose centres lie inside the circle. None if there are none.
-std::optional<float> meanInside(const Image& image, const Circle& circle);
-
-/// Gives each circle its attributes, and fills in any missing brightness if the frame has pixels.
-void measureBrightness(FrameResult& result);
+/// Adds the brightness column and, for several channels, a column for each. If the image has pixels, fills in the
+/// missing values with the mean of the finite samples whose centres lie inside each row's shape.
+void measureIntensity(Table& table, const Image& image);
 
 /// Bilinear interpolation, of one channel if that is given. None outside the image.
 std::optional<double> brightnessAt(const Image& image, Point position, std::optional<int> channel = {});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/data/image.h"
+#include "engine/data/shapes.h"
 
 namespace ocellus::analysis {
 

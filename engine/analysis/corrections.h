@@ -17,7 +17,7 @@ struct Correction {
     bool operator==(const Correction&) const = default;
 };
 
-/// The result must have attributes for its circles. Manual circles are appended, and replace a matching detected one.
+///  Manual circles are appended, and replace a matching detected one.
 void applyCorrections(std::span<const Correction> corrections, FrameResult& result);
 
 /// Records that circle `index` of a corrected result becomes `wanted`. No index adds a circle; no `wanted` deletes one.

@@ -11,8 +11,8 @@ struct MeasurementSettings {
     std::optional<LengthUnit> unit;  ///< The output unit; defaults to that of `pixelSize`, or µm
     std::optional<double> frameRate; ///< Overrides the files' own times
     std::vector<Region> regions;
-    bool excludesOnEdges = false; ///< Drop circles cut by the edge of the image or of a region
-    double scoreLimit = 0;        ///< Minimum circle score. Unlike the detector's, changing it needs no new run.
+    bool excludesOnEdges = false; ///< Drop objects cut by the edge of the image or of a region
+    double scoreLimit = 0;        ///< An object's minimum score. Unlike the detector's, changing it needs no new run.
     std::vector<Correction> corrections;
 
     static constexpr double minFrameRate = 1e-9, maxFrameRate = 1e9;

@@ -3,39 +3,20 @@
 #include "engine/analysis/brightness.h"
 #include "engine/analysis/regions.h"
 
+#include <numeric>
 #include <utility>
 
 namespace ocellus::analysis {
 namespace {
 
-/// A line has no single position, so it is always kept.
-template <typename Detection>
-bool liesIn(std::span<const Region> regions, const Detection& detection)
+std::vector<int> rowsWithin(std::span<const Region> regions, const Table& table)
 {
-    if constexpr (std::is_same_v<Detection, Line>)
-        return true;
-    else if constexpr (std::is_same_v<Detection, Segment>)
-        return isInRoi(regions, {(detection.x1 + detection.x2) / 2, (detection.y1 + detection.y2) / 2});
-    else
-        return isInRoi(regions, {detection.x, detection.y});
-}
-
-/// Circles are filtered elsewhere, since their attributes must stay aligned with them.
-void keepWithin(std::span<const Region> regions, Detections& detections)
-{
-    auto& [length, values] = detections.descriptors;
-    std::vector<float> kept;
-    for (std::size_t i = 0; length > 0 && i < detections.keypoints->size(); ++i) {
-        if (liesIn(regions, (*detections.keypoints)[i]))
-            std::ranges::copy(std::span(values).subspan(i * length, length), std::back_inserter(kept));
-    }
-    values = std::move(kept);
-    const auto isOutside = [&](const auto& detection) { return !liesIn(regions, detection); };
-    detections.forEachList([&]<typename Detection>(std::vector<Detection>& list) {
-        if constexpr (!std::is_same_v<Detection, Circle>)
-            std::erase_if(list, isOutside);
-    });
-    std::erase_if(detections.nearMisses, [&](const auto& miss) { return std::visit(isOutside, miss); });
+    std::vector<int> rows(table.size());
+    std::iota(rows.begin(), rows.end(), 0);
+    // A line has no centre, so it is always kept.
+    if (const std::vector<Point> centres = table.centres(); !centres.empty())
+        std::erase_if(rows, [&](int row) { return !isInRoi(regions, centres[row]); });
+    return rows;
 }
 
 } // namespace
@@ -65,21 +46,32 @@ FrameResult Measurer::measureWithoutTracking(FrameResult result) const
     calibrate(result);
     result.measurements.regions = measurementSettings_.regions;
     result.measurements.isTracked = tracker_.has_value();
-    if (result.detections.circles) {
-        result.measurements.circles.resize(result.detections.circles->size());
-        applyCorrections(measurementSettings_.corrections, result);
-        filterCircles(result);
+    applyCorrections(measurementSettings_.corrections, result);
+
+    Detections& detections = result.detections;
+    for (std::vector<Table>* tables : {&detections.tables, &detections.nearMisses}) {
+        for (std::size_t i = 0; i < tables->size() && !measurementSettings_.regions.empty(); ++i)
+            (*tables)[i] = (*tables)[i].selected(rowsWithin(measurementSettings_.regions, (*tables)[i]));
     }
-    if (!measurementSettings_.regions.empty())
-        keepWithin(measurementSettings_.regions, result.detections);
+    for (Table& table : detections.tables) {
+        if (table.schema().hasArea())
+            detections.append({.nearMisses = {takeExcluded(table, searchAreaOf(result.frame))}});
+    }
     prepare(result);
     return result;
 }
 
 void Measurer::prepare(FrameResult& result) const
 {
-    if (method_.keepsCoordinates)
-        measureBrightness(result);
+    const Image& image = result.frame.image;
+    for (Table& table : result.detections.tables) {
+        if (!table.schema().hasArea())
+            continue;
+        measureIntensity(table, method_.keepsCoordinates ? image : Image::withoutPixels(image.format()));
+        table.edit<std::int32_t>(fields::manual);
+        if (tracker_ && &table == result.detections.sized())
+            Tracker::addColumns(table);
+    }
 }
 
 void Measurer::calibrate(FrameResult& result) const
@@ -99,23 +91,24 @@ Box Measurer::searchAreaOf(const Frame& frame) const
     return boundsOf(measurementSettings_.regions).value_or(searched).intersected(searched);
 }
 
-void Measurer::filterCircles(FrameResult& result) const
+Table Measurer::takeExcluded(Table& table, const Box& view) const
 {
-    const Box view = searchAreaOf(result.frame);
-    const std::vector<Circle> circles = std::exchange(*result.detections.circles, {});
-    const std::vector<CircleAttributes> attributes = std::exchange(result.measurements.circles, {});
-    for (std::size_t i = 0; i < circles.size(); ++i) {
-        const Circle& circle = circles[i];
-        if (!liesIn(measurementSettings_.regions, circle))
-            continue;
-        if (circle.score < measurementSettings_.scoreLimit ||
-            (measurementSettings_.excludesOnEdges && touchesEdge(circle, view, measurementSettings_.regions))) {
-            result.detections.nearMisses.emplace_back(circle);
-        } else {
-            result.detections.circles->push_back(circle);
-            result.measurements.circles.push_back(attributes[i]);
-        }
-    }
+    std::vector<int> kept;
+    std::vector<int> excluded;
+    const auto isOnEdge = [&]<typename Type>(const Type& shape) {
+        if constexpr (requires { touchesEdge(shape, view); })
+            return measurementSettings_.excludesOnEdges && touchesEdge(shape, view, measurementSettings_.regions);
+        return false;
+    };
+    std::visit(
+        [&](const auto& shapes) {
+            for (int row = 0; row < std::ssize(shapes); ++row) {
+                const bool isWeak = table.number(Role::Score, row).value_or(1) < measurementSettings_.scoreLimit;
+                (isWeak || isOnEdge(shapes[row]) ? excluded : kept).push_back(row);
+            }
+        },
+        table.shapes());
+    return std::exchange(table, table.selected(kept)).selected(excluded);
 }
 
 } // namespace ocellus::analysis

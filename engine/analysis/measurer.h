@@ -30,13 +30,16 @@ public:
     /// What measure() does after measureWithoutTracking().
     void track(FrameResult& result);
 
-    /// The slow part of measuring. It does not depend on MeasurementSettings, so it can be done ahead of time.
+    /// Adds the measured columns. This is the slow part of measuring, and does not depend on MeasurementSettings, so it
+    /// can be done ahead of time.
     void prepare(FrameResult& result) const;
 
 private:
     void calibrate(FrameResult& result) const;
     Box searchAreaOf(const Frame& frame) const;
-    void filterCircles(FrameResult& result) const;
+
+    /// Removes and returns the rows that score too low, or lie on an edge.
+    Table takeExcluded(Table& table, const Box& view) const;
 
     MeasurementSettings measurementSettings_;
     Method method_;

@@ -12,31 +12,32 @@ bool Population::accepts(const FrameResult& result) const
 
 void Population::add(const FrameResult& result)
 {
-    const std::optional<Layer> kind = sizedKindOf(result.detections);
-    kind_ = kind.value_or(kind_);
+    const Table* table = result.detections.sized();
+    schema_ = table ? &table->schema() : schema_;
     scale_ = UnitScale::of(result);
-    isTracked_ = result.measurements.isTracked && kind == Layer::Circles;
-    const std::vector<double> all = kind ? sizesOf(result, *kind) : std::vector<double>();
+    isTracked_ = table && table->find(Role::Track);
+    const std::vector<double> all = table ? sizesOf(*table, scale_) : std::vector<double>();
     const int frame = result.frame.index;
     const auto count = static_cast<int>(all.size());
     frames_.push_back(
         {frame, result.frame.time, count, std::accumulate(all.begin(), all.end(), 0.0) / std::max(count, 1)});
 
-    const Quantity& speed = *findQuantity(Layer::Circles, "speed");
+    const Quantity speed = isTracked_ ? quantityNamed(*table, "speed") : Quantity();
     for (std::size_t i = 0; i < all.size(); ++i) {
-        const CircleAttributes attributes = result.measurements.attributesOf(i);
-        if (attributes.track == 0) {
+        const bool isManual = table->number(Role::Manual, i) == 1;
+        const std::optional<double> number = table->number(Role::Track, i);
+        if (!number) {
             untracked_.push_back(all[i]);
-            untrackedManual_ += attributes.isManual ? 1 : 0;
+            untrackedManual_ += isManual ? 1 : 0;
             continue;
         }
-        Track& track = tracks_.try_emplace(attributes.track, frame).first->second;
+        Track& track = tracks_.try_emplace(static_cast<int>(*number), frame).first->second;
         track.lastFrame = frame;
         ++track.observations;
         ++observations_;
         track.sumOfSizes += all[i];
-        track.isManual |= attributes.isManual;
-        if (const std::optional<double> latest = speed.of(result, i, scale_)) {
+        track.isManual |= isManual;
+        if (const std::optional<double> latest = speed.of(i, scale_)) {
             ++track.speedSamples;
             track.sumOfSpeeds += *latest;
         }
@@ -110,7 +111,7 @@ std::vector<SummaryLine> summaryLinesOf(const Population& population, const Stat
     addSize("D10", statistics.d10);
     addSize("D50", statistics.d50);
     addSize("D90", statistics.d90);
-    if (population.kind() == Layer::Circles)
+    if (population.schema()->hasArea())
         addSize("Sauter mean", statistics.sauter);
     if (const std::optional<double> speed = population.meanSpeed())
         lines.push_back({"Mean speed", formatSignificant(*speed, *speed) + " " + scale.symbol(Dimension::Speed)});

@@ -7,7 +7,7 @@
 
 namespace ocellus::analysis {
 
-/// Collects the circles or segments of many frames for statistics. A tracked circle counts once, with its mean size,
+/// Collects the sized detections of many frames for statistics. A tracked object counts once, with its mean size,
 /// however often it was seen.
 class Population {
 public:
@@ -41,7 +41,8 @@ public:
     bool accepts(const FrameResult& result) const;
     void add(const FrameResult& result);
 
-    Layer kind() const { return kind_; }
+    /// Null until a frame with a sized table has been added.
+    const Schema* schema() const { return schema_; }
     const UnitScale& scale() const { return scale_; }
     bool isTracked() const { return isTracked_; }
     const std::vector<FrameSummary>& frames() const { return frames_; }
@@ -57,7 +58,7 @@ public:
 
 private:
     std::optional<int> minFrames_;
-    Layer kind_ = Layer::Circles;
+    const Schema* schema_ = nullptr;
     UnitScale scale_;
     bool isTracked_ = false;
     std::vector<FrameSummary> frames_;

@@ -1,138 +1,113 @@
 #include "engine/analysis/quantities.h"
 
+#include "engine/base/text.h"
+
 #include <cmath>
-#include <numbers>
 
 namespace ocellus::analysis {
 namespace {
 
 using Number = std::optional<double>;
 
-template <typename Detection, typename Measure>
-Quantity measured(std::string_view name, Dimension dimension, Measure measure)
+double factorOf(const Field& field, const UnitScale& scale)
 {
-    return {name, dimension, [measure](const FrameResult& result, std::size_t index, const UnitScale& scale) -> Number {
-                return measure((result.detections.*Schema<Detection>::list)->at(index), scale);
+    if (field.role == Role::X || field.role == Role::Y)
+        return field.role == Role::X ? scale.x : scale.y;
+    if (field.dimension == Dimension::Area)
+        return scale.x * scale.y;
+    return field.dimension == Dimension::Length ? scale.length(1) : 1;
+}
+
+Quantity columnQuantity(const Column& column)
+{
+    return {column.field.name, column.field.dimension, column.field.role,
+            [&column](std::size_t row, const UnitScale& scale) {
+                const Number value = column.number(row);
+                return value ? Number(*value * factorOf(column.field, scale)) : value;
             }};
 }
 
-template <typename Read>
-Quantity attribute(std::string_view name, Dimension dimension, Read read)
-{
-    return {name, dimension, [read](const FrameResult& result, std::size_t index, const UnitScale& scale) -> Number {
-                return read(result.measurements.attributesOf(index), scale);
-            }};
-}
-
-template <typename Detection>
-std::vector<Quantity> fieldsOf(std::initializer_list<Quantity> more = {})
-{
-    std::vector<Quantity> quantities;
-    for (const Field<Detection>& field : Schema<Detection>::fields) {
-        const bool isX = field.name.starts_with('x');
-        const bool isY = field.name.starts_with('y');
-        const bool isLength = isX || isY || field.name == "radius" || field.name == "rho" || field.name == "size";
-        const Dimension plain = field.name == "inliers" ? Dimension::Count : Dimension::None;
-        quantities.push_back(measured<Detection>(field.name, isLength ? Dimension::Length : plain,
-                                                 [=](const Detection& detection, const UnitScale& scale) {
-                                                     const double value = detection.*field.member;
-                                                     if (isX || isY)
-                                                         return value * (isX ? scale.x : scale.y);
-                                                     return isLength ? scale.length(value) : value;
-                                                 }));
-    }
-    quantities.insert(quantities.end(), more);
-    return quantities;
-}
-
-Number speedOf(const CircleAttributes& attributes, const UnitScale& scale)
-{
-    if (!attributes.displacement || (scale.isTimed && attributes.displacement->seconds <= 0))
-        return std::nullopt;
-    return scale.length(attributes.displacement->x, attributes.displacement->y) /
-           (scale.isTimed ? attributes.displacement->seconds : 1);
-}
-
-/// A segment has no direction, so its angle is from 0 up to 180.
-double angleOf(const Segment& segment, const UnitScale& scale)
-{
-    const double turn = std::atan2((segment.y2 - segment.y1) * scale.y, (segment.x2 - segment.x1) * scale.x);
-    return std::fmod(turn * 180 / std::numbers::pi + 180, 180);
-}
-
-constexpr std::size_t trackingQuantityCount = 2;
-
-std::vector<Quantity> circleQuantities()
+std::vector<Quantity> shapeQuantities(const Table& table)
 {
     using enum Dimension;
-    return fieldsOf<Circle>(
-        {measured<Circle>("diameter", Length,
-                          [](const Circle& circle, const UnitScale& scale) { return 2 * scale.length(circle.radius); }),
-         measured<Circle>("area", Area,
-                          [](const Circle& circle, const UnitScale& scale) {
-                              return std::numbers::pi * std::pow(scale.length(circle.radius), 2);
-                          }),
-         attribute(
-             "brightness", None,
-             [](const CircleAttributes& attributes, const UnitScale& /*scale*/) { return attributes.brightness; }),
-         attribute("manual", Count,
-                   [](const CircleAttributes& attributes, const UnitScale& /*scale*/) {
-                       return attributes.isManual ? 1 : 0;
-                   }),
-         attribute("track", Count,
-                   [](const CircleAttributes& attributes, const UnitScale& /*scale*/) {
-                       return attributes.track > 0 ? Number(attributes.track) : std::nullopt;
-                   }),
-         attribute("speed", Speed, speedOf)});
+    if (const Column* radius = table.find(Role::Radius)) {
+        const auto diameter = [radius](std::size_t row, const UnitScale& scale) {
+            return 2 * scale.length(radius->number(row).value_or(0));
+        };
+        return {{"diameter", Length, Role::Size, diameter},
+                {"area", Area, Role::None, [diameter](std::size_t row, const UnitScale& scale) {
+                     return std::numbers::pi * std::pow(diameter(row, scale) / 2, 2);
+                 }}};
+    }
+    if (table.schema().shape != ShapeKind::Segment)
+        return {};
+    const auto segments = std::make_shared<std::vector<Segment>>(table.shapesAs<Segment>());
+    return {{"length", Length, Role::Size,
+             [segments](std::size_t row, const UnitScale& scale) { return lengthOf((*segments)[row], scale); }},
+            {"angle", None, Role::Angle,
+             [segments](std::size_t row, const UnitScale& scale) { return angleOf((*segments)[row], scale); }}};
 }
 
-std::vector<Quantity> segmentQuantities()
+Quantity speedQuantity(const Table& table)
 {
-    const auto lengthOf = [](const Segment& segment, const UnitScale& scale) {
-        return scale.length(segment.x2 - segment.x1, segment.y2 - segment.y1);
-    };
-    return fieldsOf<Segment>({measured<Segment>("length", Dimension::Length, lengthOf),
-                              measured<Segment>("angle", Dimension::None, angleOf)});
+    return {"speed", Dimension::Speed, Role::None,
+            [x = table.find(fields::moveX.name), y = table.find(fields::moveY.name),
+             seconds = table.find(fields::moveSeconds.name)](std::size_t row, const UnitScale& scale) {
+                const double duration = scale.isTimed ? seconds->number(row).value_or(0) : 1;
+                if (!x->number(row) || duration <= 0)
+                    return Number();
+                return Number(scale.length(*x->number(row), *y->number(row)) / duration);
+            }};
 }
 
 } // namespace
 
-std::span<const Quantity> quantitiesOf(Layer kind, bool isTracked)
+std::vector<Quantity> quantitiesOf(const Table& table)
 {
-    static const std::array byLayer{circleQuantities(), fieldsOf<Line>(), segmentQuantities(), fieldsOf<Keypoint>(),
-                                    fieldsOf<ObjectMatch>()};
-    const std::span all(byLayer.at(static_cast<std::size_t>(kind)));
-    return kind == Layer::Circles && !isTracked ? all.first(all.size() - trackingQuantityCount) : all;
+    std::vector<Quantity> all;
+    std::vector<Quantity> measured;
+    for (const Column& column : table.columns()) {
+        if (!column.field.isList() && column.field.isExported())
+            (std::ranges::count(table.schema().fields, column.field) > 0 ? all : measured)
+                .push_back(columnQuantity(column));
+    }
+    std::ranges::move(shapeQuantities(table), std::back_inserter(all));
+    std::ranges::move(measured, std::back_inserter(all));
+    if (table.find(Role::Motion))
+        all.push_back(speedQuantity(table));
+    return all;
 }
 
-const Quantity* findQuantity(Layer kind, std::string_view name)
+Quantity quantityNamed(const Table& table, std::string_view name)
 {
-    const std::span<const Quantity> all = quantitiesOf(kind, true);
-    const auto found = std::ranges::find(all, name, &Quantity::name);
-    return found == all.end() ? nullptr : &*found;
+    return findByName(quantitiesOf(table), "column", name, &Quantity::name);
 }
 
-std::optional<Layer> sizedKindOf(const Detections& detections)
+std::string_view sizeNameOf(const Schema& schema)
 {
-    if (detections.circles)
-        return Layer::Circles;
-    return detections.segments ? std::optional(Layer::Segments) : std::nullopt;
+    const Table empty(schema);
+    const std::vector<Quantity> all = quantitiesOf(empty);
+    return std::ranges::find(all, Role::Size, &Quantity::role)->name;
 }
 
-const Quantity& sizeQuantityOf(Layer kind)
+std::vector<double> sizesOf(const Table& table, const UnitScale& scale)
 {
-    return *findQuantity(kind, kind == Layer::Circles ? "diameter" : "length");
-}
-
-std::vector<double> sizesOf(const FrameResult& result, Layer kind)
-{
-    const Quantity& size = sizeQuantityOf(kind);
-    const UnitScale scale = UnitScale::of(result);
-    std::vector<double> sizes(kind == Layer::Circles ? result.detections.circles->size()
-                                                     : result.detections.segments->size());
-    for (std::size_t i = 0; i < sizes.size(); ++i)
-        sizes[i] = size.of(result, i, scale).value_or(0);
+    const Quantity size = quantityNamed(table, sizeNameOf(table.schema()));
+    std::vector<double> sizes(table.size());
+    for (std::size_t row = 0; row < sizes.size(); ++row)
+        sizes[row] = size.of(row, scale).value_or(0);
     return sizes;
+}
+
+double lengthOf(const Segment& segment, const UnitScale& scale)
+{
+    return scale.length(segment.x2 - segment.x1, segment.y2 - segment.y1);
+}
+
+double angleOf(const Segment& segment, const UnitScale& scale)
+{
+    const double turn = std::atan2((segment.y2 - segment.y1) * scale.y, (segment.x2 - segment.x1) * scale.x);
+    return std::fmod(turn * 180 / std::numbers::pi + 180, 180);
 }
 
 } // namespace ocellus::analysis

@@ -1,32 +1,37 @@
 #pragma once
 
-#include "engine/data/appearance.h"
 #include "engine/data/units.h"
+
+#include <functional>
 
 namespace ocellus::analysis {
 
-/// A named value that every detection of one kind has. Tables, charts and files all get their columns from these.
+/// A number that each row of a table has, in any unit: a column, or something that follows from the shape, such as an
+/// area. Views, charts and files all get their columns from these.
 struct Quantity {
     std::string_view name;
     Dimension dimension = Dimension::None;
+    Role role = Role::None;
 
-    /// The value for the detection at the given index. None if it could not be measured.
-    std::function<std::optional<double>(const FrameResult&, std::size_t, const UnitScale&)> of;
+    /// None if it could not be measured. Valid for as long as the table is unchanged.
+    std::function<std::optional<double>(std::size_t row, const UnitScale&)> of;
 };
 
-/// The detector's own fields, followed by the measured quantities.
-std::span<const Quantity> quantitiesOf(Layer kind, bool isTracked);
+/// The detector's own columns, then what follows from the shape, then the measured columns. Lists are left out.
+std::vector<Quantity> quantitiesOf(const Table& table);
 
-/// Null if that kind has no quantity of that name.
-const Quantity* findQuantity(Layer kind, std::string_view name);
+/// Throws if there is none of that name.
+Quantity quantityNamed(const Table& table, std::string_view name);
 
-/// The kind that statistics are computed for: circles if their detector ran, and otherwise segments.
-std::optional<Layer> sizedKindOf(const Detections& detections);
+/// The name of the quantity that statistics summarise, as in "diameter". The schema must have a size.
+std::string_view sizeNameOf(const Schema& schema);
 
-/// The diameter of circles, or the length of segments.
-const Quantity& sizeQuantityOf(Layer kind);
+/// That quantity for each row.
+std::vector<double> sizesOf(const Table& table, const UnitScale& scale);
 
-/// The size of each detection of that kind, in the frame's unit.
-std::vector<double> sizesOf(const FrameResult& result, Layer kind);
+double lengthOf(const Segment& segment, const UnitScale& scale);
+
+/// A segment has no direction, so its angle is from 0 up to 180.
+double angleOf(const Segment& segment, const UnitScale& scale);
 
 } // namespace ocellus::analysis

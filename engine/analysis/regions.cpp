@@ -147,26 +147,30 @@ bool isInRoi(std::span<const Region> regions, Point position)
     return isIncluded;
 }
 
-bool touchesEdge(const Circle& circle, const Box& view, std::span<const Region> regions)
+bool touchesEdge(const Polygon& polygon, const Box& view, std::span<const Region> regions)
 {
     const Region image = regionFromBox(view);
-    if (!contains(image, {circle.x - circle.radius, circle.y - circle.radius}) ||
-        !contains(image, {circle.x + circle.radius, circle.y + circle.radius}))
-        return true;
-
-    // An excluded region may lie entirely inside the circle.
+    const auto isOutside = [&](Point vertex) { return !contains(image, vertex) || !isInRoi(regions, vertex); };
+    // An excluded region may lie entirely inside the polygon.
     const auto liesWithin = [&](const Region& region) {
         const Point a = region.points[0];
         const Point b = region.points[1];
-        return region.isExcluded && std::hypot((a.x + b.x) / 2 - circle.x, (a.y + b.y) / 2 - circle.y) < circle.radius;
+        return region.isExcluded && polygonContains(polygon.vertices, {(a.x + b.x) / 2, (a.y + b.y) / 2});
     };
-    constexpr int outlineSamples = 96;
-    for (int i = 0; i < outlineSamples && !regions.empty(); ++i) {
-        const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(i) / outlineSamples;
-        if (!isInRoi(regions, {circle.x + circle.radius * std::cos(angle), circle.y + circle.radius * std::sin(angle)}))
-            return true;
+    return std::ranges::any_of(polygon.vertices, isOutside) || std::ranges::any_of(regions, liesWithin);
+}
+
+bool touchesEdge(const Circle& circle, const Box& view, std::span<const Region> regions)
+{
+    // Four vertices reach the bounding box, which is all that the view's straight edges need.
+    const int vertices = regions.empty() ? 4 : 96;
+    Polygon outline{circle.x, circle.y};
+    for (int i = 0; i < vertices; ++i) {
+        const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(i) / static_cast<float>(vertices);
+        outline.vertices.push_back(
+            {circle.x + circle.radius * std::cos(angle), circle.y + circle.radius * std::sin(angle)});
     }
-    return std::ranges::any_of(regions, liesWithin);
+    return touchesEdge(outline, view, regions);
 }
 
 } // namespace ocellus::analysis

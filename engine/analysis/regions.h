@@ -1,7 +1,8 @@
 #pragma once
 
-#include "engine/data/geometry.h"
+#include "engine/base/geometry.h"
 #include "engine/data/measurements.h"
+#include "engine/data/shapes.h"
 
 #include <span>
 #include <string>
@@ -31,7 +32,8 @@ std::optional<Box> boundsOf(std::span<const Region> regions);
 bool contains(const Region& region, Point position);
 bool isInRoi(std::span<const Region> regions, Point position);
 
-/// Whether part of the circle lies outside `view` or outside the ROI.
+/// Whether part of the shape lies outside `view` or outside the ROI.
+bool touchesEdge(const Polygon& polygon, const Box& view, std::span<const Region> regions = {});
 bool touchesEdge(const Circle& circle, const Box& view, std::span<const Region> regions = {});
 
 } // namespace ocellus::analysis

@@ -6,7 +6,7 @@ namespace ocellus::analysis {
 
 StatisticsAccumulator::Entry StatisticsAccumulator::Entry::of(std::string source, const Population& population)
 {
-    return {std::move(source),          population.kind(),       population.scale(),
+    return {std::move(source),          population.schema(),     population.scale(),
             population.frames().size(), population.isTracked(),  Statistics::of(population.sizes()),
             population.meanSpeed(),     population.manualCount()};
 }

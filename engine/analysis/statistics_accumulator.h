@@ -10,7 +10,7 @@ public:
     /// The statistics of one source.
     struct Entry {
         std::string source;
-        Layer kind = Layer::Circles;
+        const Schema* schema = nullptr;
         UnitScale scale;
         std::size_t frames = 0;
         bool isTracked = false;

@@ -1,6 +1,7 @@
 #include "engine/analysis/tracker.h"
 
 #include "engine/analysis/assignment.h"
+#include "engine/analysis/quantities.h"
 #include "engine/analysis/regions.h"
 #include "engine/analysis/statistics.h"
 
@@ -8,6 +9,12 @@
 #include <utility>
 
 namespace ocellus::analysis {
+
+/// What is tracked of a detection. The radius is half its size.
+struct Particle {
+    float x, y, radius;
+};
+
 namespace {
 
 // Costs are negative log probabilities.
@@ -27,31 +34,31 @@ double squared(double value)
     return value * value;
 }
 
-double maxMoveAmong(std::span<const Circle> circles)
+double maxMoveAmong(std::span<const Particle> particles)
 {
     constexpr double inRadii = 4;
     constexpr double min = 20;
-    std::vector<double> radii(circles.size());
-    std::ranges::transform(circles, radii.begin(), &Circle::radius);
+    std::vector<double> radii(particles.size());
+    std::ranges::transform(particles, radii.begin(), &Particle::radius);
     return std::max(inRadii * medianOf(std::move(radii)), min);
 }
 
-/// The relative spread of the circles' sizes. With few circles, it is assumed to be wide.
-double sizeSpreadAmong(std::span<const Circle> circles)
+/// The relative spread of the particles' sizes. With few particles, it is assumed to be wide.
+double sizeSpreadAmong(std::span<const Particle> particles)
 {
     constexpr double wide = 0.3;
     constexpr double halfWeightCount = 3;
     constexpr double medianOfUnitSizes = 0.674;
-    std::vector<double> logs(circles.size());
-    std::ranges::transform(circles, logs.begin(), [](const Circle& circle) { return std::log(circle.radius); });
+    std::vector<double> logs(particles.size());
+    std::ranges::transform(particles, logs.begin(), [](const Particle& particle) { return std::log(particle.radius); });
     const double middle = medianOf(logs);
     for (double& each : logs)
         each = std::abs(each - middle);
-    const auto others = static_cast<double>(circles.size() - 1);
+    const auto others = static_cast<double>(particles.size() - 1);
     return std::lerp(wide, medianOf(std::move(logs)) / medianOfUnitSizes, others / (others + halfWeightCount));
 }
 
-/// The cost is relative to a match with any other circle, so a size match means little when all sizes are alike.
+/// The cost is relative to a match with any other particle, so a size match means little when all sizes are alike.
 double sizeCostOf(double expected, double radius, double variance, double sizeSpread)
 {
     return std::log(variance / (variance + squared(sizeSpread * expected))) / 2 +
@@ -70,18 +77,18 @@ void blend(std::optional<double>& estimate, std::vector<double> squares, double 
 
 } // namespace
 
-/// One frame's circles, sorted into horizontal bands for fast neighbour search.
+/// One frame's particles, sorted into horizontal bands for fast neighbour search.
 struct Tracker::Scene {
-    Scene(std::span<const Circle> all, const Box& visible, double farthest)
-        : circles(all), view(visible), maxMove(farthest), sizeSpread(sizeSpreadAmong(all))
+    Scene(std::span<const Particle> all, const Box& visible, double farthest)
+        : particles(all), view(visible), maxMove(farthest), sizeSpread(sizeSpreadAmong(all))
     {
-        for (int i = 0; i < std::ssize(circles); ++i)
-            sorted.emplace_back(bandOf(circles[i].y), circles[i].x, i);
+        for (int i = 0; i < std::ssize(particles); ++i)
+            sorted.emplace_back(bandOf(particles[i].y), particles[i].x, i);
         std::ranges::sort(sorted);
     }
 
     int bandOf(double y) const { return static_cast<int>(std::floor(y / std::max(maxMove, 1.0))); }
-    Vector positionOf(int circle) const { return {circles[circle].x, circles[circle].y}; }
+    Vector positionOf(int particle) const { return {particles[particle].x, particles[particle].y}; }
 
     template <typename Visit>
     void forEachNear(Vector position, double maxDistance, Visit visit) const
@@ -101,19 +108,19 @@ struct Tracker::Scene {
             view);
     }
 
-    /// A circle that is largely out of view is fitted to a short arc, so its position and size are uncertain.
-    bool isUncertain(int circle) const { return crossesBorder(positionOf(circle), circles[circle].radius / 2); }
+    /// A particle that is largely out of view is fitted to a short arc, so its position and size are uncertain.
+    bool isUncertain(int particle) const { return crossesBorder(positionOf(particle), particles[particle].radius / 2); }
 
-    /// Whether a circle is crossing the border. One that only touches it, with no flow, is not.
+    /// Whether a particle is crossing the border. One that only touches it, with no flow, is not.
     bool isAtBorder(Vector position, double radius, Vector shift) const
     {
         return crossesBorder(position, radius / 2) ||
                crossesBorder(position + shift, std::min(radius, radius / 2 + std::abs(shift)));
     }
 
-    using Entry = std::tuple<int, double, int>; ///< The band, x, and the circle
+    using Entry = std::tuple<int, double, int>; ///< The band, x, and the particle
 
-    std::span<const Circle> circles;
+    std::span<const Particle> particles;
     Box view;
     double maxMove;
     double sizeSpread;
@@ -170,13 +177,13 @@ std::vector<AssignmentEdge> Tracker::candidatesOf(const Track& track, const Scen
     scene.forEachNear(
         track.position,
         frames > 1 ? std::abs(expected - track.position) + scene.maxMove * std::sqrt(frames) : scene.maxMove,
-        [&](int circle) {
-            const Vector position = scene.positionOf(circle);
+        [&](int particle) {
+            const Vector position = scene.positionOf(particle);
             if (std::abs(position - track.position) > frames * scene.maxMove)
                 return;
-            const double radius = scene.circles[circle].radius;
+            const double radius = scene.particles[particle].radius;
             const double extraVariance =
-                track.isUncertain || scene.isUncertain(circle) ? squared(uncertainFraction * radius) : 0;
+                track.isUncertain || scene.isUncertain(particle) ? squared(uncertainFraction * radius) : 0;
             const double variance = errorVariance + extraVariance;
             double moveCost =
                 std::log(2 * std::numbers::pi * variance) - uniformCost +
@@ -187,7 +194,7 @@ std::vector<AssignmentEdge> Tracker::candidatesOf(const Track& track, const Scen
                                 sizeCostOf(track.radius, radius, sizeVariance + extraVariance, scene.sizeSpread) -
                                 missedFrameCost * (now_.index - track.seen.index - 1);
             if (gain > 0)
-                candidates.push_back({circle, gain});
+                candidates.push_back({particle, gain});
         });
     std::ranges::stable_sort(candidates, std::greater(), &AssignmentEdge::gain);
     return {candidates.begin(),
@@ -198,7 +205,7 @@ std::vector<std::optional<int>> Tracker::linksIn(const Scene& scene) const
 {
     std::vector<std::vector<AssignmentEdge>> candidates(tracks_.size());
     std::ranges::transform(tracks_, candidates.begin(), [&](const Track& track) { return candidatesOf(track, scene); });
-    return solveAssignment(candidates, static_cast<int>(scene.circles.size()));
+    return solveAssignment(candidates, static_cast<int>(scene.particles.size()));
 }
 
 void Tracker::learnFlow(std::span<const std::optional<int>> links, const Scene& scene)
@@ -231,14 +238,14 @@ void Tracker::learn(std::span<const std::optional<int>> links, const Scene& scen
     double velocityPower = 0;
     for (std::size_t i = 0; i < links.size(); ++i) {
         const Track& track = tracks_[i];
-        const std::optional<int> circle = links[i];
-        if (!circle || periodsSince(track) > 1)
+        const std::optional<int> particle = links[i];
+        if (!particle || periodsSince(track) > 1)
             continue;
-        const Vector move = scene.positionOf(*circle) - track.position;
-        sizeChanges.push_back(squared(scene.circles[*circle].radius - track.radius));
+        const Vector move = scene.positionOf(*particle) - track.position;
+        sizeChanges.push_back(squared(scene.particles[*particle].radius - track.radius));
         if (track.observations > 1) {
             errors.push_back(std::norm(move - expectedMoveOf(track)));
-            model_.jumps += isJump(track, scene.positionOf(*circle), scene) ? 1 : 0;
+            model_.jumps += isJump(track, scene.positionOf(*particle), scene) ? 1 : 0;
             ++model_.moves;
             velocityCorrelation += (move * std::conj(track.velocity)).real();
             velocityPower += std::norm(track.velocity);
@@ -262,20 +269,34 @@ void Tracker::advanceTo(const Frame& frame)
         model_ = {};
         now_ = {frame.index, frame.time};
     }
-    // Circles move on while a camera drops frames, so their motion is predicted by time.
+    // Particles move on while a camera drops frames, so their motion is predicted by time.
     const double elapsed = std::min(std::floor((frame.time - now_.time) * frame.rate.value_or(0) + jitter), maxPeriods);
     now_ = {frame.index, frame.time, now_.periods + std::max({1.0, 1.0 * (frame.index - now_.index), elapsed})};
     std::erase_if(tracks_, [&](const Track& track) { return frame.index - track.seen.index - 1 > options_.maxGap; });
 }
 
+void Tracker::addColumns(Table& table)
+{
+    table.edit<std::int32_t>(fields::track);
+    for (const Field& field : {fields::moveX, fields::moveY, fields::moveSeconds})
+        table.edit(field);
+}
+
 void Tracker::link(FrameResult& result, const Box& view)
 {
     advanceTo(result.frame);
-    if (!result.detections.circles || result.detections.circles->empty())
+    Table* table = result.detections.sized();
+    if (!table || !table->schema().hasArea())
+        return;
+    addColumns(*table);
+    if (table->empty())
         return;
 
-    const std::vector<Circle>& circles = *result.detections.circles;
-    const Scene scene(circles, view, options_.maxMove ? *options_.maxMove : maxMoveAmong(circles));
+    std::vector<Particle> particles;
+    const std::vector<double> diameters = sizesOf(*table, {});
+    for (const Point centre : table->centres())
+        particles.push_back({centre.x, centre.y, static_cast<float>(diameters[particles.size()] / 2)});
+    const Scene scene(particles, view, options_.maxMove ? *options_.maxMove : maxMoveAmong(particles));
     // The first links have no motion model. Estimating the flow from them corrects the wrong ones.
     constexpr int firstRounds = 3;
     for (int round = model_.flowVariance ? firstRounds : 0; round < firstRounds; ++round)
@@ -283,36 +304,41 @@ void Tracker::link(FrameResult& result, const Box& view)
     const std::vector<std::optional<int>> links = linksIn(scene);
     learn(links, scene);
 
-    std::vector<CircleAttributes>& attributes = result.measurements.circles;
+    const std::span<std::int32_t> numbers = table->edit<std::int32_t>(fields::track);
     for (std::size_t i = 0; i < links.size(); ++i) {
-        const std::optional<int> circle = links[i];
-        if (!circle)
+        const std::optional<int> particle = links[i];
+        if (!particle)
             continue;
         Track& track = tracks_[i];
         const double frames = periodsSince(track);
-        const Vector displacement = (scene.positionOf(*circle) - track.position) / frames;
-        attributes[*circle].track = track.number;
-        attributes[*circle].displacement = {static_cast<float>(displacement.real()),
-                                            static_cast<float>(displacement.imag()),
-                                            static_cast<float>((now_.time - track.seen.time) / frames)};
-        const bool jumps = isJump(track, scene.positionOf(*circle), scene);
+        const Vector displacement = (scene.positionOf(*particle) - track.position) / frames;
+        numbers[*particle] = track.number;
+        table->edit(fields::moveX)[*particle] = static_cast<float>(displacement.real());
+        table->edit(fields::moveY)[*particle] = static_cast<float>(displacement.imag());
+        table->edit(fields::moveSeconds)[*particle] = static_cast<float>((now_.time - track.seen.time) / frames);
+        const bool jumps = isJump(track, scene.positionOf(*particle), scene);
         // A bounce between two frames shortens the displacement, but not the speed.
         const Vector kept = jumps ? std::polar(std::abs(track.velocity), std::arg(displacement)) : track.velocity;
         track = {track.number,
-                 scene.positionOf(*circle),
+                 scene.positionOf(*particle),
                  track.observations > 1 && !track.hasJumped ? (kept + displacement) / 2.0 : displacement,
-                 std::lerp(track.radius, circles[*circle].radius, track.isUncertain ? 1 : 0.5),
+                 std::lerp(track.radius, particles[*particle].radius, track.isUncertain ? 1 : 0.5),
                  track.observations + 1,
                  now_,
-                 scene.isUncertain(*circle),
+                 scene.isUncertain(*particle),
                  jumps};
     }
-    for (int circle = 0; circle < std::ssize(circles); ++circle) {
-        if (attributes[circle].track > 0)
+    for (int particle = 0; particle < std::ssize(particles); ++particle) {
+        if (numbers[particle] > 0)
             continue;
-        attributes[circle].track = ++lastNumber_;
-        tracks_.push_back(
-            {lastNumber_, scene.positionOf(circle), {}, circles[circle].radius, 1, now_, scene.isUncertain(circle)});
+        numbers[particle] = ++lastNumber_;
+        tracks_.push_back({lastNumber_,
+                           scene.positionOf(particle),
+                           {},
+                           particles[particle].radius,
+                           1,
+                           now_,
+                           scene.isUncertain(particle)});
     }
 }
 

@@ -10,21 +10,24 @@ struct AssignmentEdge;
 
 /// The settings of a Tracker.
 struct TrackingOptions {
-    std::optional<double> maxMove; ///< In pixels per frame; if not given, derived from the circles' size
-    int maxGap = 0;                ///< Consecutive frames in which a circle may be missing
+    std::optional<double> maxMove; ///< In pixels per frame; if not given, derived from the particles' size
+    int maxGap = 0;                ///< Consecutive frames in which a particle may be missing
     std::optional<int> minFrames;  ///< The length that a track needs to count in statistics
 };
 
-/// Links circles into tracks, one frame at a time. It keeps only the tracks that can still continue.
+/// Links particles into tracks, one frame at a time. It keeps only the tracks that can still continue.
 ///
 /// Each link is scored by its likelihood relative to a new track, and the best set of links is chosen. The variance of
-/// the circles' motion and size is learnt from earlier links.
+/// the particles' motion and size is learnt from earlier links.
 class Tracker {
 public:
     explicit Tracker(const TrackingOptions& options) : options_(options) {}
 
-    /// Fills in the track and the displacement of each circle. Circles may enter and leave at the border of `view`. A
-    /// frame from another sequence resets the tracker, but track numbers are not reused.
+    /// Adds the columns that link() fills.
+    static void addColumns(Table& table);
+
+    /// Fills in the track and the motion of each row of the sized table. Particles may enter and leave at the border of
+    /// `view`. A frame from another sequence resets the tracker, but track numbers are not reused.
     void link(FrameResult& result, const Box& view);
 
 private:
@@ -54,7 +57,7 @@ private:
         std::optional<double> flowVariance; ///< Of the tracks' velocities about `flow`
         Vector flow;
         double velocityCorrelation = 1,
-               velocityPower = 1;       ///< Their ratio is the fraction of its velocity that a circle keeps
+               velocityPower = 1;       ///< Their ratio is the fraction of its velocity that a particle keeps
         double jumps = 0.3, moves = 30; ///< Their ratio is the fraction of moves that are unpredictable
 
         double inertia() const { return std::clamp(velocityCorrelation / velocityPower, 0.0, 1.0); }

@@ -8,22 +8,25 @@ void Trails::extend(const FrameResult& result)
     const auto isOld = [frame](const Observation& observation) { return frame - observation.frame > frames; };
     std::erase_if(byTrack_, [&](const auto& entry) { return isOld(entry.second.back()); });
 
-    for (std::size_t i = 0; i < result.measurements.circles.size(); ++i) {
-        const int track = result.measurements.circles[i].track;
-        if (track == 0)
+    const Table* table = result.detections.sized();
+    const std::vector<Point> centres = table ? table->centres() : std::vector<Point>();
+    for (std::size_t row = 0; row < centres.size(); ++row) {
+        const std::optional<double> track = table->number(Role::Track, row);
+        if (!track)
             continue;
-        const Circle& circle = result.detections.circles->at(i);
-        std::deque<Observation>& observations = byTrack_[track];
+        std::deque<Observation>& observations = byTrack_[static_cast<int>(*track)];
         std::erase_if(observations, isOld);
-        observations.push_back({frame, {circle.x, circle.y}});
+        observations.push_back({frame, centres[row]});
     }
 }
 
 std::vector<std::vector<Point>> Trails::of(const FrameResult& latest) const
 {
     std::vector<std::vector<Point>> trails;
-    for (const CircleAttributes& attributes : latest.measurements.circles) {
-        if (const auto known = byTrack_.find(attributes.track); known != byTrack_.end() && known->second.size() > 1)
+    const Table* table = latest.detections.sized();
+    for (std::size_t row = 0; table && row < table->size(); ++row) {
+        const auto known = byTrack_.find(static_cast<int>(table->number(Role::Track, row).value_or(0)));
+        if (known != byTrack_.end() && known->second.size() > 1)
             std::ranges::transform(known->second, std::back_inserter(trails.emplace_back()), &Observation::position);
     }
     return trails;

@@ -7,7 +7,7 @@
 
 namespace ocellus::analysis {
 
-/// Stores the recent positions of tracked circles, for drawing their trails.
+/// Stores the recent positions of tracked objects, for drawing their trails.
 class Trails {
 public:
     static constexpr int frames = 12;
@@ -15,7 +15,7 @@ public:
     /// Frames must come in order.
     void extend(const FrameResult& result);
 
-    /// The trail of each circle in the latest frame that has one.
+    /// The trail of each object in the latest frame that has one.
     std::vector<std::vector<Point>> of(const FrameResult& latest) const;
 
 private:

@@ -16,7 +16,7 @@ TaskQueue::TaskQueue(int concurrency, std::function<void()> afterEach)
 {
 }
 
-TaskQueue::~TaskQueue()
+void TaskQueue::waitForAll()
 {
     std::unique_lock lock(mutex_);
     slotFreed_.wait(lock, [this] { return std::ranges::count(isSlotBusy_, true) == 0; });

@@ -17,7 +17,7 @@ public:
 
     /// `afterEach` runs on the task's thread once its future is ready.
     explicit TaskQueue(int concurrency, std::function<void()> afterEach = {});
-    ~TaskQueue();
+    ~TaskQueue() { waitForAll(); }
     TaskQueue(const TaskQueue&) = delete;
     TaskQueue& operator=(const TaskQueue&) = delete;
 
@@ -32,6 +32,9 @@ public:
 
     /// For a task that throws nothing and has no result.
     void post(std::function<void()> task);
+
+    /// Blocks until no task is queued or running.
+    void waitForAll();
 
     /// A number below the queue's concurrency that no other running task of the caller's queue has.
     static int currentSlot();

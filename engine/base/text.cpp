@@ -8,6 +8,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <locale>
 #include <mutex>
 #include <numeric>
 #include <set>
@@ -100,6 +101,14 @@ std::string toLower(std::string_view text)
 {
     std::string result(text);
     std::ranges::transform(result, result.begin(), lower);
+    return result;
+}
+
+std::string capitalised(std::string_view text)
+{
+    std::string result(text);
+    if (!result.empty())
+        result.front() = std::toupper(result.front(), std::locale::classic());
     return result;
 }
 

@@ -17,6 +17,9 @@ std::string_view trimmed(std::string_view text);
 /// Converts ASCII letters only.
 std::string toLower(std::string_view text);
 
+/// With its first letter in upper case.
+std::string capitalised(std::string_view text);
+
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 
 /// Keeps empty parts.

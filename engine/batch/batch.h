@@ -43,7 +43,7 @@ struct Outputs {
          {"--appearances", &Outputs::appearances, "When the object of a match step is in view: .csv"},
          {"--summary", &Outputs::summary, "Statistics of the sizes, a row for each source: .csv"},
          {"--tracks", &Outputs::tracks, "A row for each track: .csv"},
-         {"--rois", &Outputs::rois, "The circles, for ImageJ's ROI Manager: .zip"}}};
+         {"--rois", &Outputs::rois, "The outlines, for ImageJ's ROI Manager: .zip"}}};
 };
 
 /// A batch job, as run by `ocellus-cli run` and the window's Export: input frames, a pipeline and output files.

@@ -95,18 +95,20 @@ void checkResultsPath(const io::PlannedFile& file)
 
 void checkStepsSuitOutputs(const Outputs& outputs, const Pipeline& pipeline)
 {
-    const bool findsCircles = ops::stepIndexOf("circles", pipeline).has_value();
+
     const bool tracks = ops::stepIndexOf("track", pipeline).has_value();
     if (!outputs.appearances.empty() && !ops::matchStepIndex(pipeline))
         throw Error(ErrorKind::Usage, "For a table of appearances, the pipeline needs a match step.");
-    if (tracks && !findsCircles)
-        throw Error(ErrorKind::Usage, "A track step links circles, so the pipeline needs a circles step.");
+    if (tracks && !findsObjects(pipeline))
+        throw Error(ErrorKind::Usage, "A track step links objects, so the pipeline needs {}.",
+                    detectorsThat(&Schema::hasArea));
     if (!outputs.tracks.empty() && !tracks)
         throw Error(ErrorKind::Usage, "For a table of tracks, the pipeline needs a track step.");
-    if (!outputs.rois.empty() && !findsCircles)
-        throw Error(ErrorKind::Usage, "An ROI set holds circles, so the pipeline needs a circles step.");
-    if (!outputs.summary.empty() && !findsSizes(pipeline))
-        throw Error(ErrorKind::Usage, "For a summary of sizes, the pipeline needs a circles step or a segments step.");
+    if (!outputs.rois.empty() && !findsObjects(pipeline))
+        throw Error(ErrorKind::Usage, "For an ROI set, the pipeline needs {}.", detectorsThat(&Schema::hasArea));
+    if (!outputs.summary.empty() && !sizedSchemaOf(pipeline))
+        throw Error(ErrorKind::Usage, "For a summary of sizes, the pipeline needs {}.",
+                    detectorsThat(&Schema::hasSize));
 }
 
 } // namespace

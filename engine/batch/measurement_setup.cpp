@@ -1,8 +1,9 @@
 #include "engine/batch/measurement_setup.h"
 
 #include "engine/analysis/regions.h"
-#include "engine/ops/hough/track.h"
+#include "engine/base/text.h"
 #include "engine/ops/operation.h"
+#include "engine/ops/track/track.h"
 
 #include <cmath>
 
@@ -47,7 +48,8 @@ bool movesPixels(const Pipeline& pipeline)
 
 analysis::Measurer measurerFor(const Pipeline& pipeline, const analysis::MeasurementSettings& measurementSettings)
 {
-    const Pipeline before(pipeline.begin(), pipeline.begin() + ops::stepIndexOf("circles", pipeline).value_or(0));
+    const Detections tables = tablesOf(pipeline);
+    const Pipeline before(pipeline.begin(), pipeline.begin() + (tables.sized() ? tables.sized()->step() : 0));
     return {measurementSettings, {ops::trackingOptionsOf(pipeline), !movesPixels(before), [before](Size frame) {
                                       return boxOf(ops::outputGeometryOf(before, frame));
                                   }}};
@@ -58,9 +60,25 @@ std::optional<int> minFramesOf(const Pipeline& pipeline)
     return ops::trackingOptionsOf(pipeline).value_or(analysis::TrackingOptions()).minFrames;
 }
 
-bool findsSizes(const Pipeline& pipeline)
+const Schema* sizedSchemaOf(const Pipeline& pipeline)
 {
-    return ops::stepIndexOf("circles", pipeline) || ops::stepIndexOf("segments", pipeline);
+    const Detections tables = tablesOf(pipeline);
+    return tables.sized() ? &tables.sized()->schema() : nullptr;
+}
+
+bool findsObjects(const Pipeline& pipeline)
+{
+    return tablesOf(pipeline).findIf(&Schema::hasArea) != nullptr;
+}
+
+std::string detectorsThat(bool (Schema::*test)() const)
+{
+    std::vector<std::string_view> names;
+    for (const OperationInfo* operation : ops::catalogue()) {
+        if (operation->schema && std::invoke(test, *operation->schema))
+            names.push_back(operation->name);
+    }
+    return fmt::format("a {} step", joined(names, " step or a "));
 }
 
 } // namespace ocellus::batch

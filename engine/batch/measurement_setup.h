@@ -18,7 +18,13 @@ analysis::Measurer measurerFor(const Pipeline& pipeline, const analysis::Measure
 /// The minimum number of frames that a track must appear in to be counted.
 std::optional<int> minFramesOf(const Pipeline& pipeline);
 
-/// Whether the pipeline detects circles or segments, which have size statistics.
-bool findsSizes(const Pipeline& pipeline);
+/// The schema of the table that statistics summarise. Null if no step makes one.
+const Schema* sizedSchemaOf(const Pipeline& pipeline);
+
+/// Whether a step finds objects with an area, which tracks and ROI sets need.
+bool findsObjects(const Pipeline& pipeline);
+
+/// For messages: the detectors whose schema passes the test, as in "a lines step or a segments step".
+std::string detectorsThat(bool (Schema::*test)() const);
 
 } // namespace ocellus::batch

@@ -36,16 +36,16 @@ Section measuringOf(const Batch& batch)
     for (const Region& region : measurementSettings.regions)
         add(region.isExcluded ? "Left out" : "Region",
             replaced(replaced(analysis::formatRegion(region), ",", ", "), ":", " ") + " (px)");
-    if (!ops::stepIndexOf("circles", batch.pipeline))
+    if (!findsObjects(batch.pipeline))
         return section;
 
-    add("Circles on edges", measurementSettings.excludesOnEdges ? "Excluded" : "Included if their centre is inside");
+    add("Objects on edges", measurementSettings.excludesOnEdges ? "Excluded" : "Included if their centre is inside");
     if (measurementSettings.scoreLimit > 0)
         add("Score limit", fmt::format("{}", measurementSettings.scoreLimit));
     add("Counting", ops::stepIndexOf("track", batch.pipeline)
-                        ? "Each track counts once, with the mean of its diameters. An automatic min-frames leaves out "
+                        ? "Each track counts once, with the mean of its sizes. An automatic min-frames leaves out "
                           "single-frame detections when longer tracks exist."
-                        : "Each circle counts once in every frame that it is found in.");
+                        : "Each object counts once in every frame that it is found in.");
     add("Statistics",
         "SD is that of a sample. D10, D50 and D90 are percentiles by number. The Sauter mean is Σd³ / Σd².");
     return section;

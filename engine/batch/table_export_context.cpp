@@ -12,22 +12,13 @@ namespace ocellus::batch {
 
 io::CsvLayout TableExportContext::layout() const
 {
-    io::CsvLayout layout{.isTracked = ops::stepIndexOf("track", pipeline).has_value(),
-                         .units = {.unit = measurementSettings.pixelSize || isCalibrated
-                                               ? measurementSettings.outputUnit()
-                                               : LengthUnit::Pixel,
-                                   .isTimed = measurementSettings.frameRate || isTimed},
-                         .style = style};
-    using enum Layer;
-    for (const auto& [operation, kind] : {std::pair("circles", Circles),
-                                          {"lines", Lines},
-                                          {"segments", Segments},
-                                          {"features", Keypoints},
-                                          {"match", Objects}}) {
-        if (ops::stepIndexOf(operation, pipeline))
-            layout.kinds.push_back(kind);
-    }
-    return layout;
+    FrameResult empty{.detections = tablesOf(pipeline)};
+    measurerFor(pipeline, measurementSettings).prepare(empty);
+    return {.tables = empty.detections,
+            .units = {.unit = measurementSettings.pixelSize || isCalibrated ? measurementSettings.outputUnit()
+                                                                            : LengthUnit::Pixel,
+                      .isTimed = measurementSettings.frameRate || isTimed},
+            .style = style};
 }
 
 io::Provenance TableExportContext::provenanceOf(const std::string& path) const
@@ -49,7 +40,7 @@ std::vector<io::OutputSeries> TableExportContext::open(const PlannedFiles& files
         return io::openSummaryWriter(file.path, style, minFrames);
     });
     all.emplace_back(files.tracks, [=, this](const io::PlannedFile& file) {
-        return io::openTracksWriter(file.path, style, minFrames);
+        return io::openTracksWriter(file.path, *sizedSchemaOf(pipeline), style, minFrames);
     });
     all.emplace_back(files.rois,
                      [](const io::PlannedFile& file) { return io::openRoiWriter(file.path, file.frames.size()); });

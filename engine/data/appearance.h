@@ -1,9 +1,11 @@
 #pragma once
 
-#include "engine/data/detections.h"
+#include "engine/data/schema.h"
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
+#include <string>
 
 namespace ocellus::inline data {
 
@@ -27,18 +29,13 @@ enum class ColourMap { Automatic, Grey, Inverted, Viridis, Inferno, Diverging };
 constexpr std::array<std::string_view, 6> colourMapNames{"automatic", "grey",    "inverted",
                                                          "viridis",   "inferno", "diverging"};
 
-/// The layers drawn over an image: each kind of detection, the near misses, and track trails and numbers.
-enum class Layer { Circles, Lines, Segments, Keypoints, Objects, NearMisses, Tracks };
-constexpr std::array<std::string_view, 7> layerNames{"circles", "lines",       "segments", "keypoints",
-                                                     "objects", "near-misses", "tracks"};
-
-template <typename Detection>
-constexpr Layer layerOf = static_cast<Layer>(std::ranges::find(layerNames, Schema<Detection>::plural) -
-                                             layerNames.begin());
+/// The layers besides those of the detectors. Near misses take the colour of their own kind.
+constexpr Layer nearMissLayer{"near-misses", "near-miss"};
+constexpr Layer trackLayer{"tracks", "track", 0x56B4E9};
 
 /// How one Layer is drawn.
 struct LayerStyle {
-    std::uint32_t colour = 0; ///< 0xRRGGBB. Near misses use the colour of their own kind.
+    std::uint32_t colour = 0; ///< 0xRRGGBB.
     double width = 1.5;
     bool isShown = true;
 
@@ -52,16 +49,35 @@ struct Appearance {
     DisplayRange range; ///< For Contrast::Fixed
     ColourMap colours = ColourMap::Grey;
 
-    /// The defaults are the colour-blind-safe Okabe-Ito palette.
-    std::array<LayerStyle, layerNames.size()> layers{
-        {{0xE69F00}, {0x56B4E9}, {0xF0E442}, {0x00C08B}, {0xE07FB5}, {}, {0x56B4E9}}};
+    std::map<std::string, LayerStyle, std::less<>> layers; ///< By name, the styles that differ from the default
+    double widthFactor = 1; ///< Scales all lines, for output at another size. It is not saved.
 
     /// These apply to exports. A scale bar needs a pixel size.
     bool hasScaleBar = false;
     bool hasTimeStamp = false;
 
-    LayerStyle& operator[](Layer layer) { return layers.at(static_cast<std::size_t>(layer)); }
-    const LayerStyle& operator[](Layer layer) const { return layers.at(static_cast<std::size_t>(layer)); }
+    LayerStyle styleOf(const Layer& layer) const
+    {
+        const auto changed = layers.find(layer.name);
+        LayerStyle style = changed == layers.end() ? LayerStyle{layer.colour} : changed->second;
+        style.width = std::max(style.width * widthFactor, LayerStyle::minWidth);
+        return style;
+    }
+
+    void setStyle(const Layer& layer, const LayerStyle& style)
+    {
+        layers.erase(std::string(layer.name));
+        if (style != LayerStyle{layer.colour})
+            layers.emplace(layer.name, style);
+    }
+
+    void setShown(const Layer& layer, bool isShown)
+    {
+        LayerStyle style = styleOf(layer);
+        style.isShown = isShown;
+        setStyle(layer, style);
+    }
+
     bool operator==(const Appearance&) const = default;
 };
 

@@ -1,70 +1,76 @@
 #include "engine/data/detections.h"
 
-#include <cmath>
-#include <numbers>
+#include <utility>
 
 namespace ocellus::inline data {
 namespace {
 
-template <typename Detection>
-void appendList(std::optional<std::vector<Detection>>& list, std::optional<std::vector<Detection>>& more)
+void appendTables(std::vector<Table>& tables, std::vector<Table> more)
 {
-    if (!more)
-        return;
-    if (list)
-        list->insert(list->end(), more->begin(), more->end());
-    else
-        list = std::move(more);
+    for (Table& table : more) {
+        const auto same = std::ranges::find(tables, &table.schema(), [](const Table& any) { return &any.schema(); });
+        if (same == tables.end())
+            tables.push_back(std::move(table));
+        else
+            same->append(std::move(table));
+    }
 }
 
 } // namespace
 
-Point transformPoint(const Homography& homography, Point point)
+const Table* Detections::find(const Schema& schema) const
 {
-    const auto row = [&](std::size_t i) {
-        return homography.at(i) * point.x + homography.at(i + 1) * point.y + homography.at(i + 2);
-    };
-    return {static_cast<float>(row(0) / row(6)), static_cast<float>(row(3) / row(6))};
+    return findIf([&schema](const Schema& any) { return &any == &schema; });
 }
 
-ObjectMatch ObjectMatch::of(const Homography& homography, std::array<int, 2> referenceSize, std::vector<Match> matches)
+const Table* Detections::find(ShapeKind shape) const
 {
-    const auto right = static_cast<float>(referenceSize[0] - 1);
-    const auto bottom = static_cast<float>(referenceSize[1] - 1);
-    const auto at = [&](float across, float down) {
-        return transformPoint(homography, {across * right, down * bottom});
-    };
-    const Point middle = at(0.5, 0.5);
-    const Point along{at(1, 0.5).x - at(0, 0.5).x, at(1, 0.5).y - at(0, 0.5).y};
-    const Point down{at(0.5, 1).x - at(0.5, 0).x, at(0.5, 1).y - at(0.5, 0).y};
-    return {middle.x,
-            middle.y,
-            std::atan2(along.y, along.x) * 180 / std::numbers::pi_v<float>,
-            std::sqrt(std::abs(along.x * down.y - along.y * down.x) / (right * bottom)),
-            static_cast<float>(matches.size()),
-            homography,
-            {at(0, 0), at(1, 0), at(1, 1), at(0, 1)},
-            std::move(matches)};
+    return findIf([shape](const Schema& schema) { return schema.shape == shape; });
+}
+
+const Table* Detections::findWith(Role role) const
+{
+    return findIf([role](const Schema& schema) { return schema.has(role); });
+}
+
+const Table* Detections::sized() const
+{
+    const Table* objects = findIf(&Schema::hasArea);
+    return objects ? objects : findIf(&Schema::hasSize);
+}
+
+Table* Detections::sized()
+{
+    return const_cast<Table*>(std::as_const(*this).sized());
 }
 
 void Detections::append(Detections other)
 {
-    // Descriptors are matched to keypoints by index, so either every keypoint has one or none has.
-    if (other.keypoints && !keypoints)
-        descriptors = std::move(other.descriptors);
-    else if (other.keypoints && descriptors.length != other.descriptors.length)
-        descriptors = {};
-    else
-        descriptors.values.insert(descriptors.values.end(), other.descriptors.values.begin(),
-                                  other.descriptors.values.end());
-
-    appendList(circles, other.circles);
-    appendList(lines, other.lines);
-    appendList(segments, other.segments);
-    appendList(keypoints, other.keypoints);
-    appendList(objects, other.objects);
+    appendTables(tables, std::move(other.tables));
+    appendTables(nearMisses, std::move(other.nearMisses));
     motion = other.motion ? other.motion : motion;
-    nearMisses.insert(nearMisses.end(), other.nearMisses.begin(), other.nearMisses.end());
+}
+
+void Detections::setStep(int index)
+{
+    for (std::vector<Table>* all : {&tables, &nearMisses}) {
+        for (Table& table : *all)
+            table.setStep(index);
+    }
+}
+
+Detections Detections::mapped(const ScaleOffset& mapping) &&
+{
+    for (std::vector<Table>* all : {&tables, &nearMisses}) {
+        for (std::size_t i = 0; i < all->size() && mapping != ScaleOffset(); ++i)
+            (*all)[i].map(mapping);
+    }
+    return std::move(*this);
+}
+
+bool Detections::hasSameShapes(const Detections& other) const
+{
+    return std::ranges::equal(tables, other.tables, {}, &Table::shapes, &Table::shapes);
 }
 
 } // namespace ocellus::inline data

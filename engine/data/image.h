@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/data/geometry.h"
+#include "engine/base/geometry.h"
 
 #include <cstddef>
 #include <cstdint>

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "engine/data/detections.h"
+#include "engine/base/geometry.h"
+
+#include <vector>
 
 // The data that measuring adds to a frame's detections. engine/analysis computes it.
 
@@ -19,34 +21,14 @@ struct Region {
     bool operator==(const Region&) const = default;
 };
 
-/// A tracked circle's movement per frame since it was last seen, and the duration of one such frame.
-struct Displacement {
-    float x, y;
-    float seconds;
-    bool operator==(const Displacement&) const = default;
-};
-
-/// What is known about a circle beyond its geometry.
-struct CircleAttributes {
-    std::optional<float> brightness;
-    bool isManual = false;
-    int track = 0; ///< From 1, and 0 for none
-    std::optional<Displacement> displacement;
-    bool operator==(const CircleAttributes&) const = default;
-};
-
-/// The measurements of one frame.
+/// How one frame was measured. The measured values are columns of its tables.
 struct Measurements {
     LengthUnit unit = LengthUnit::Micrometre; ///< Used if the frame has a pixel size
-    std::vector<CircleAttributes> circles;    ///< One per circle; empty before measuring
-    std::vector<std::vector<Point>> trails;   ///< Recent positions of each tracked circle, oldest first
+
+    std::vector<std::vector<Point>> trails; ///< Recent positions of each tracked object, oldest first
     std::vector<Region> regions;
     bool isTracked = false;
 
-    CircleAttributes attributesOf(std::size_t circle) const
-    {
-        return circle < circles.size() ? circles[circle] : CircleAttributes();
-    }
     bool operator==(const Measurements&) const = default;
 };
 

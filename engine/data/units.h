@@ -40,9 +40,6 @@ struct Length {
 /// Whether the text ends in a physical length unit.
 bool hasLengthUnit(std::string_view text);
 
-/// What a Quantity measures, which decides its unit.
-enum class Dimension { None, Count, Length, Area, Speed };
-
 /// Converts from pixels and frames to a frame's output units. The default is the identity.
 struct UnitScale {
     LengthUnit unit = LengthUnit::Pixel;

@@ -53,54 +53,70 @@ FrameRange rangeOf(const Json& json, std::string_view name)
     return {countOf(listOf(json, name, 2).front(), name), countOf(json.back(), name)};
 }
 
-void readRest(const Json& json, Circle& circle, FrameResult& result)
+template <typename Number>
+std::vector<Number> numberListOf(const Json& json, const Field& field)
 {
-    constexpr float farthest = 2 * maxSide;
-    if (circle.radius <= 0 || std::max({std::abs(circle.x), std::abs(circle.y), circle.radius}) > farthest)
-        throw Error(ErrorKind::File, "a circle has an invalid radius or position");
-    CircleAttributes& attributes = result.measurements.circles.emplace_back();
-    attributes.isManual = countIn(json, "manual") > 0;
-    if (json.contains("brightness"))
-        attributes.brightness = floatOf(json["brightness"], "brightness");
-}
-
-void readRest(const Json& json, Keypoint& /*keypoint*/, FrameResult& result)
-{
-    Descriptors& descriptors = result.detections.descriptors;
-    if (result.detections.keypoints->size() == 1 && json.contains("descriptor"))
-        descriptors.length = json["descriptor"].size();
-    if (descriptors.length == 0)
-        return;
-    for (const Json& value : listOf(memberOf(json, "descriptor"), "descriptor", descriptors.length))
-        descriptors.values.push_back(floatOf(value, "descriptor"));
-}
-
-void readRest(const Json& json, ObjectMatch& object, FrameResult& /*result*/)
-{
-    std::ranges::transform(listOf(memberOf(json, "homography"), "homography", object.homography.size()),
-                           object.homography.begin(),
-                           [](const Json& value) { return numberOf(value, "homography", anyDouble); });
-    std::ranges::transform(
-        listOf(memberOf(json, "corners"), "corners", object.corners.size()), object.corners.begin(),
-        [](const Json& corner) {
-            return Point{floatOf(listOf(corner, "corner", 2).front(), "x"), floatOf(corner.back(), "y")};
-        });
-}
-
-template <typename Detection>
-void readList(const Json& frame, FrameResult& result)
-{
-    constexpr std::string_view key = Schema<Detection>::plural;
-    if (!frame.contains(std::string(key)))
-        return;
-    std::vector<Detection>& list = (result.detections.*Schema<Detection>::list).emplace();
-    for (const Json& json : listOf(memberOf(frame, key), key)) {
-        Detection& detection = list.emplace_back();
-        for (const auto& [name, member] : Schema<Detection>::fields)
-            std::invoke(member, detection) = floatOf(memberOf(json, name), name);
-        if constexpr (requires { readRest(json, detection, result); })
-            readRest(json, detection, result);
+    std::vector<Number> numbers;
+    const Range range = std::is_same_v<Number, float> ? anyFloat : anyDouble;
+    for (const Json& item : listOf(json, field.name)) {
+        for (const Json& number : field.role == Role::Vertices ? listOf(item, field.name, 2) : item)
+            numbers.push_back(static_cast<Number>(numberOf(number, field.name, range)));
     }
+    const std::size_t length = field.csvNames.empty() ? numbers.size() : split(field.csvNames, ',').size();
+    if (numbers.size() != length || numbers.empty())
+        throw Error(ErrorKind::File, "\"{}\" has the wrong length", field.name);
+    return numbers;
+}
+
+void readCell(const Json& json, const Field& field, Table& table, std::size_t row)
+{
+    switch (field.type) {
+    case ColumnType::Float:
+        table.edit(field)[row] = floatOf(json, field.name);
+        return;
+    case ColumnType::Integer:
+        table.edit<std::int32_t>(field)[row] = countOf(json, field.name);
+        return;
+    case ColumnType::FloatList:
+        table.edit<std::vector<float>>(field)[row] = numberListOf<float>(json, field);
+        return;
+    case ColumnType::DoubleList:
+        table.edit<std::vector<double>>(field)[row] = numberListOf<double>(json, field);
+    }
+}
+
+Table readTable(const Json& rows, const Schema& schema)
+{
+    Table table(schema, listOf(rows, schema.name).size());
+    for (std::size_t row = 0; row < table.size(); ++row) {
+        const Json& json = rows[row];
+        const auto readIfPresent = [&](const Field& field) {
+            const bool isPresent = json.contains(std::string(field.name));
+            if (isPresent)
+                readCell(memberOf(json, field.name), field, table, row);
+            return isPresent;
+        };
+        for (const Field& field : schema.fields) {
+            if (field.isOptional && row == 0)
+                readIfPresent(field);
+            else if (field.isExported() && table.find(field.name))
+                readCell(memberOf(json, field.name), field, table, row);
+        }
+        readIfPresent(fields::step);
+        if (!schema.hasArea())
+            continue;
+        table.edit(fields::brightness);
+        readIfPresent(fields::brightness);
+        for (int channel = 0; readIfPresent(fields::channelMean(channel));)
+            ++channel;
+        readCell(memberOf(json, fields::manual.name), fields::manual, table, row);
+
+        const auto isValid = [&](Role role) { return std::abs(table.number(role, row).value_or(0)) <= 2 * maxSide; };
+        if (!std::ranges::all_of(std::array{Role::X, Role::Y, Role::Radius, Role::Size}, isValid) ||
+            table.number(Role::Radius, row).value_or(1) <= 0 || table.number(Role::Size, row).value_or(1) <= 0)
+            throw Error(ErrorKind::File, "a {} has an invalid size or position", schema.singular);
+    }
+    return table;
 }
 
 PlanePosition planeOf(const Json& json)
@@ -115,18 +131,18 @@ Orientation orientationOf(const Json& json)
     return {fields.flag("transposed", false), fields.flag("mirrored-x", false), fields.flag("mirrored-y", false)};
 }
 
-FrameResult resultOf(const Json& json)
+/// Its tables are in the order of `schemas`.
+FrameResult resultOf(const Json& json, std::span<const Schema* const> schemas)
 {
     const Shape shape = checkedShape(countIn(json, "width"), countIn(json, "height"), 1);
     FrameResult result{.frame = {Image::withoutPixels({shape}), textOf(memberOf(json, "source")),
                                  countIn(json, "index"), numberOf(memberOf(json, "time"), "time", anyDouble)}};
     if (json.contains("plane"))
         result.frame.plane = planeOf(json["plane"]);
-    readList<Circle>(json, result);
-    readList<Line>(json, result);
-    readList<Segment>(json, result);
-    readList<Keypoint>(json, result);
-    readList<ObjectMatch>(json, result);
+    for (const Schema* schema : schemas) {
+        if (json.contains(std::string(schema->name)))
+            result.detections.tables.push_back(readTable(memberOf(json, schema->name), *schema));
+    }
     return result;
 }
 
@@ -169,9 +185,13 @@ ShardFile::ShardFile(Catalogue catalogue, std::string path) : path_(std::move(pa
 
 void ShardFile::scan(Catalogue catalogue)
 {
+    for (const OperationInfo* operation : catalogue) {
+        if (operation->schema)
+            schemas_.push_back(operation->schema);
+    }
     int last = -1;
     const Json json = parseJsonStreaming(path_, "frames", [&](const Json& each) {
-        const Frame frame = resultOf(each).frame;
+        const Frame frame = resultOf(each, schemas_).frame;
         if (std::exchange(last, frame.index) >= frame.index)
             throw Error(ErrorKind::File, "frame {} is out of order", frame.index);
         if (sources_.empty() || sources_.rbegin()->second != frame.source)
@@ -189,6 +209,9 @@ void ShardFile::scan(Catalogue catalogue)
         throw Error(ErrorKind::File, "it has frames of another shard");
 
     pipeline_ = stepsFromJson(catalogue, listOf(memberOf(memberOf(json, "pipeline"), "steps"), "steps"), path_);
+    schemas_.clear();
+    for (const Table& table : tablesOf(pipeline_).tables)
+        schemas_.push_back(&table.schema());
     measurementSettings_ = measurementSettingsOf(JsonReader(json, resultsFormatName).child("measuring"),
                                                  std::filesystem::path(path_).parent_path());
     for (const Json& each : listOf(memberOf(json, "devices"), "devices")) {
@@ -223,6 +246,8 @@ void ShardFile::restoreMetadata(FrameResult& result) const
     frame.rate = metadata.rate;
     frame.pixelSize = metadata.pixelSize;
     frame.tiffOrientation = metadata.tiffOrientation;
+    if (result.detections.tables.size() != schemas_.size())
+        throw Error(ErrorKind::File, "frame {} does not match its pipeline", frame.index);
     result.device = valueAtFrame(deviceOfFrame_, frame.index, "devices");
     result.measurements.unit = measurementSettings_.outputUnit();
 }
@@ -232,7 +257,7 @@ void ShardFile::forEachFrame(const std::function<void(FrameResult&)>& take) cons
     bool isTaking = false; // Errors thrown by `take` are not blamed on this file.
     try {
         parseJsonStreaming(path_, "frames", [&](const Json& each) {
-            FrameResult result = resultOf(each);
+            FrameResult result = resultOf(each, schemas_);
             restoreMetadata(result);
             isTaking = true;
             take(result);

@@ -46,6 +46,7 @@ private:
     std::string path_;
     ShardInfo label_;
     Pipeline pipeline_;
+    std::vector<const Schema*> schemas_; ///< Of the tables to read
     analysis::MeasurementSettings measurementSettings_;
     std::vector<DeviceRecord> devices_;
     int frameCount_ = 0;

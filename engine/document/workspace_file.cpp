@@ -37,10 +37,9 @@ void forEachPath(Document& document, const std::function<void(std::string&)>& ch
 
 Json toJson(const Appearance& appearance)
 {
-    Json layers;
-    for (std::size_t i = 0; i < layerNames.size(); ++i) {
-        const LayerStyle& style = appearance.layers.at(i);
-        layers[std::string(layerNames.at(i))] = {
+    Json layers = Json::object();
+    for (const auto& [name, style] : appearance.layers) {
+        layers[name] = {
             {"shown", style.isShown}, {"colour", fmt::format("#{:06x}", style.colour)}, {"width", style.width}};
     }
     return {{"contrast", contrastNames.at(static_cast<std::size_t>(appearance.contrast))},
@@ -52,7 +51,7 @@ Json toJson(const Appearance& appearance)
             {"time-stamp", appearance.hasTimeStamp}};
 }
 
-Appearance appearanceOf(const JsonReader& fields)
+Appearance appearanceOf(Catalogue catalogue, const JsonReader& fields)
 {
     Appearance appearance;
     appearance.contrast = fields.choice("contrast", contrastNames, appearance.contrast);
@@ -63,12 +62,13 @@ Appearance appearanceOf(const JsonReader& fields)
     appearance.hasTimeStamp = fields.flag("time-stamp", false);
     if (appearance.range.black >= appearance.range.white)
         throw Error(ErrorKind::Usage, R"("black" must be below "white")");
-    for (std::size_t i = 0; i < layerNames.size(); ++i) {
-        const JsonReader layer = fields.child("layers").child(layerNames.at(i));
-        LayerStyle& style = appearance.layers.at(i);
-        style = {layer.colour("colour", style.colour),
-                 layer.number("width", {LayerStyle::minWidth, LayerStyle::maxWidth}).value_or(style.width),
-                 layer.flag("shown", style.isShown)};
+    for (const Layer* known : layersOf(catalogue)) {
+        const JsonReader layer = fields.child("layers").child(known->name);
+        const LayerStyle style = appearance.styleOf(*known);
+        appearance.setStyle(*known,
+                            {layer.colour("colour", style.colour),
+                             layer.number("width", {LayerStyle::minWidth, LayerStyle::maxWidth}).value_or(style.width),
+                             layer.flag("shown", style.isShown)});
     }
     return appearance;
 }
@@ -130,7 +130,7 @@ Document parseWorkspace(Catalogue catalogue, const Json& json, const std::string
     const fs::path folder = fs::path(path).parent_path();
     Document document{{},
                       stepsFromJson(catalogue, fields.at("steps"), path),
-                      appearanceOf(fields.child("display")),
+                      appearanceOf(catalogue, fields.child("display")),
                       viewStateOf(fields.child("view")),
                       measurementSettingsOf(fields.child("measuring"), folder)};
     for (const Json& source : fields.at("sources"))

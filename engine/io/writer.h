@@ -3,6 +3,8 @@
 #include "engine/data/frame.h"
 #include "engine/platform/files.h"
 
+#include <utility>
+
 namespace ocellus::io {
 
 /// The base class of output writers. Each writes frame results into one StagedFile. Errors name the file.
@@ -26,6 +28,13 @@ public:
 protected:
     platform::StagedFile& file() const { return *file_; }
     virtual void finish() {}
+
+    /// Starts again with an empty file. Returns the old one, closed, which can still be read at its staging path.
+    std::unique_ptr<platform::StagedFile> restart()
+    {
+        file_->close();
+        return std::exchange(file_, std::make_unique<platform::StagedFile>(file_->path()));
+    }
 
 private:
     std::unique_ptr<platform::StagedFile> file_;

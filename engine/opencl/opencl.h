@@ -8,7 +8,7 @@
 #include <CL/opencl.hpp>
 
 #include "engine/base/error.h"
-#include "engine/data/geometry.h"
+#include "engine/base/geometry.h"
 #include "engine/opencl/recording.h"
 
 #include <vector>

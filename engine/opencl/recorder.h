@@ -172,15 +172,6 @@ public:
         recording_.readbacks.back().isSlow = true;
     }
 
-    /// Downloads a list whose items are detections and need no conversion.
-    template <typename Detection>
-    void readBack(const AppendBuffer<Detection>& list)
-    {
-        readBack(list, [](std::span<const Detection> items, Detections& detections) {
-            (detections.*Schema<Detection>::list).emplace(items.begin(), items.end());
-        });
-    }
-
     Recording finish(DeviceImage output) &&;
 
 private:

@@ -126,7 +126,9 @@ OutputGeometry outputGeometryOf(std::span<const Step> steps, Size frame)
 
 const Operation& operationOf(const Step& step)
 {
-    return *std::ranges::find(operations(), step.operation, [](const Operation& operation) { return &operation.info; });
+    // Every OperationInfo is the first member of an Operation.
+    static_assert(std::is_standard_layout_v<Operation>);
+    return *reinterpret_cast<const Operation*>(step.operation);
 }
 
 } // namespace ocellus::ops

@@ -81,7 +81,7 @@ struct Upstream {
 
 /// One kind of pipeline step: its settings, its GPU implementation, its CPU reference and its tiling needs.
 struct Operation {
-    OperationInfo info;
+    OperationInfo info; ///< Must stay the first member: see operationOf()
 
     /// Records the kernel launches for `input`, and returns the next step's input. It must depend only on its
     /// arguments, since the recording is replayed for every frame of that format.

@@ -2,6 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "engine/data/appearance.h"
 
 namespace ocellus::inline pipeline {
 
@@ -37,6 +38,30 @@ void Step::check() const
 {
     if (operation->validate)
         operation->validate(settings);
+}
+
+Detections tablesOf(const Pipeline& pipeline)
+{
+    Detections detections;
+    for (int index = 0; index < std::ssize(pipeline); ++index) {
+        if (const Schema* schema = pipeline[index].operation->schema; schema && pipeline[index].enabled) {
+            Detections own{{Table(*schema)}};
+            own.setStep(index);
+            detections.append(std::move(own));
+        }
+    }
+    return detections;
+}
+
+std::vector<const Layer*> layersOf(Catalogue catalogue)
+{
+    std::vector<const Layer*> layers;
+    for (const OperationInfo* operation : catalogue) {
+        if (operation->schema)
+            layers.push_back(operation->schema);
+    }
+    layers.insert(layers.end(), {&nearMissLayer, &trackLayer});
+    return layers;
 }
 
 Step parseStep(Catalogue catalogue, std::span<const std::string> words)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/data/detections.h"
 #include "engine/pipeline/settings.h"
 
 #include <span>
@@ -21,6 +22,8 @@ struct OperationInfo {
 
     /// Throws if individually valid settings conflict.
     void (*validate)(const Settings&) = nullptr;
+
+    const Schema* schema = nullptr; ///< Of the table that a detector makes
 
     /// Whether it also accepts the arguments that a user's kernel declares.
     bool takesArguments = false;
@@ -55,6 +58,12 @@ struct Step {
 };
 
 using Pipeline = std::vector<Step>;
+
+/// The tables that the pipeline makes, with no rows.
+Detections tablesOf(const Pipeline& pipeline);
+
+/// Everything that can be drawn: each detector's table, then the near misses and the tracks.
+std::vector<const Layer*> layersOf(Catalogue catalogue);
 
 /// Parses command-line arguments: an operation's name, then any number of KEY=VALUE.
 Step parseStep(Catalogue catalogue, std::span<const std::string> words);

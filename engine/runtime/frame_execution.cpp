@@ -127,10 +127,11 @@ private:
         succeeded_ = validEnd == checkpoints.size();
         if (succeeded_) {
             FrameResult& result = state_.result;
-            for (std::size_t i = 0; i < validEnd; ++i)
-                result.detections.append(
-                    result.mapping.then(plan_.entries[i].mapping)
-                        .apply(keepsStages_ ? checkpoints[i].detections : std::move(checkpoints[i].detections)));
+            for (std::size_t i = 0; i < validEnd; ++i) {
+                Detections found = keepsStages_ ? checkpoints[i].detections : std::move(checkpoints[i].detections);
+                found.setStep(plan_.entries[i].step);
+                result.detections.append(std::move(found).mapped(result.mapping.then(plan_.entries[i].mapping)));
+            }
             result.mapping = result.mapping.then(plan_.mapping);
             if (destination_.wantsPixels && !stepOutputs_.image.empty())
                 result.image = stepOutputs_.image;
@@ -174,7 +175,8 @@ Task filterInTiles(JobContext& context, const Step& step, int stepIndex, FrameSt
     } catch (const Error& error) {
         throw error.inStep(stepIndex, step.operation->name);
     }
-    result.detections.append(result.mapping.apply(std::move(run.detections)));
+    run.detections.setStep(stepIndex);
+    result.detections.append(std::move(run.detections).mapped(result.mapping));
     result.mapping = result.mapping.then(run.work.footprint.mapping);
     if (!output.empty())
         result.image = output;

@@ -79,28 +79,20 @@ batch::TableExportContext tableContextOf(std::span<const document::ShardFile> pa
     return tableContext;
 }
 
-/// The writers assume that a list is present whenever its detector is in the pipeline.
-void checkHasItsLists(const FrameResult& result, const Pipeline& pipeline, const std::string& path)
-{
-    if (result.detections.circles.has_value() != ops::stepIndexOf("circles", pipeline).has_value())
-        throw Error(ErrorKind::File, R"(Cannot read "{}": frame {} does not match its pipeline)", path,
-                    result.frame.index);
-}
-
 MergeResult join(const MergeRequest& request, const std::stop_token& stop)
 {
     const std::vector<document::ShardFile> parts = openAll(request.parts, stop);
     const batch::TableExportContext tableContext = tableContextOf(parts, request.csvStyle);
     std::vector<io::OutputSeries> tables = tableContext.open(planFor(request, parts));
     analysis::Measurer measurer = batch::measurerFor(tableContext.pipeline, tableContext.measurementSettings);
-    const bool isTracked = tableContext.layout().isTracked;
+    const bool isTracked = ops::stepIndexOf("track", tableContext.pipeline).has_value();
 
     MergeResult merged;
     for (const document::ShardFile& part : parts) {
         part.forEachFrame([&](FrameResult& result) {
             if (stop.stop_requested())
                 throw Stopped();
-            checkHasItsLists(result, tableContext.pipeline, part.path());
+
             const auto device = std::ranges::find(tableContext.devices, part.devices().at(result.device));
             result.device = static_cast<int>(device - tableContext.devices.begin());
             result.measurements.isTracked = isTracked;

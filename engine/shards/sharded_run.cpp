@@ -36,8 +36,8 @@ std::string describe(const Appearance& appearance)
     std::string text = fmt::format("{} {} {} {} {} {}", static_cast<int>(appearance.contrast), appearance.range.black,
                                    appearance.range.white, static_cast<int>(appearance.colours), appearance.hasScaleBar,
                                    appearance.hasTimeStamp);
-    for (const LayerStyle& layer : appearance.layers)
-        text += fmt::format(" {} {} {}", layer.colour, layer.width, layer.isShown);
+    for (const auto& [name, layer] : appearance.layers)
+        text += fmt::format(" {} {} {} {}", name, layer.colour, layer.width, layer.isShown);
     return text;
 }
 

@@ -4,6 +4,7 @@
 #include "tests/support/harness.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/tables.h"
 #include "tests/support/temp_dir.h"
 #include "ui/render/batch_renderer.h"
 
@@ -66,7 +67,7 @@ private Q_SLOTS:
         const QJsonValue frame = QJsonDocument::fromJson(tempDir.read("out.json"))["frames"][1];
         QCOMPARE(frame["index"].toInt(), 1);
         QCOMPARE(static_cast<float>(frame["circles"][0]["radius"].toDouble()),
-                 expected.detections.circles.value().at(0).radius);
+                 shapesIn<Circle>(expected.detections).at(0).radius);
         QVERIFY(frame["lines"].isUndefined());
 
         const Image annotated = tempDir.readImage("in-1.png");

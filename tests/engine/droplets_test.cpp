@@ -3,6 +3,7 @@
 #include "engine/diagnostics/samples/scenes.h"
 #include "tests/support/harness.h"
 #include "tests/support/suite.h"
+#include "tests/support/tables.h"
 #include "tests/support/temp_dir.h"
 
 #include <complex>
@@ -107,7 +108,7 @@ private Q_SLOTS:
         int switches = 0;
         const auto follow = [&](const FrameResult& result) {
             population.add(result);
-            const std::vector<Circle>& circles = *result.detections.circles;
+            const std::vector<Circle> circles = shapesIn<Circle>(result.detections);
             for (const Circle& real : truth.at(result.frame.index)) {
                 const auto distance = [&](const Circle& any) {
                     return std::hypot(any.x - real.x, any.y - real.y) + std::abs(any.radius - real.radius);
@@ -115,7 +116,7 @@ private Q_SLOTS:
                 const auto found = std::ranges::min_element(circles, {}, distance);
                 if (found == circles.end() || distance(*found) > real.radius / 2)
                     continue;
-                const int track = result.measurements.circles[found - circles.begin()].track;
+                const int track = columnIn<int>(result.detections, "track").at(found - circles.begin());
                 switches +=
                     std::exchange(lastTrackOf.try_emplace(real.score, track).first->second, track) != track ? 1 : 0;
             }

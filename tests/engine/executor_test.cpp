@@ -4,6 +4,7 @@
 #include "tests/support/harness.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/tables.h"
 
 #include <future>
 #include <set>
@@ -139,7 +140,7 @@ private Q_SLOTS:
 
         const FrameResult fresh = runOnDevice(job.pipeline, image);
         QCOMPARE(relativeError(last.image, fresh.image), 0);
-        QVERIFY(last.detections == fresh.detections && last.detections.circles.value().size() == 1);
+        QVERIFY(last.detections == fresh.detections && shapesIn<Circle>(last.detections).size() == 1);
         job.pipeline.pop_back();
         QVERIFY(executor().run(job));
         QVERIFY(steps.empty());

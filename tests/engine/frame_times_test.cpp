@@ -3,6 +3,7 @@
 #include "engine/io/video/frame_times.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/tables.h"
 #include "tests/support/temp_dir.h"
 #include "tests/support/video_files.h"
 
@@ -133,12 +134,12 @@ private Q_SLOTS:
             const Frame frame{.image = Image::withoutPixels({{1000, 200}}),
                               .index = i,
                               .origin = {.position = i, .droppedBefore = periods[i] - i}};
-            const CircleAttributes attributes =
-                measurer.measure({.frame = frame, .detections = {.circles = circles}}).measurements.circles[1];
-            QCOMPARE(attributes.track, 2);
+            const Detections measured =
+                measurer.measure({.frame = frame, .detections = foundBy("circles", circles)}).detections;
+            QCOMPARE(columnIn<int>(measured, "track").at(1), 2);
             if (i > 0) {
-                QCOMPARE(attributes.displacement->x, speed);
-                QCOMPARE(attributes.displacement->seconds, 0.01F);
+                QCOMPARE(columnIn<float>(measured, "move-x").at(1), speed);
+                QCOMPARE(columnIn<float>(measured, "move-seconds").at(1), 0.01F);
             }
         }
     }

@@ -6,6 +6,7 @@
 #include "tests/support/suite.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace ocellus::test {
 namespace {
@@ -43,46 +44,40 @@ Mutants<Image> mutantsOf(const Image& correct)
     return mutants;
 }
 
-template <typename Detection>
-void moveBy(Detection& detection, float pixels)
+/// Moves the row along its first column, which is x or rho, together with its vertices.
+void moveRow(Table& table, std::size_t row, float pixels)
 {
-    detection.*Schema<Detection>::fields.front().member += pixels;
-    if constexpr (std::is_same_v<Detection, ObjectMatch>) {
-        for (Point& corner : detection.corners)
-            corner.x += pixels;
+    table.edit(table.columns().front().field)[row] += pixels;
+    if (const Column* vertices = table.find(Role::Vertices)) {
+        std::vector<float>& numbers = table.edit<std::vector<float>>(vertices->field)[row];
+        for (std::size_t i = 0; i < numbers.size(); i += 2)
+            numbers[i] += pixels;
     }
 }
 
 /// Each fault affects one detection: the strongest, one from the middle, or the weakest.
-template <typename Detection>
-Mutants<Detections> mutantsOfList(const Detections& correct)
+Mutants<Detections> mutantsOfTable(const Table& correct)
 {
-    const std::size_t length = correct.descriptors.length;
-    const std::size_t count = (correct.*Schema<Detection>::list).value().size();
+    const auto count = static_cast<int>(correct.size());
     Mutants<Detections> mutants;
-    for (const std::size_t index : std::set{std::size_t{0}, count / 2, count - 1}) {
-        const auto inject = [&](const char* name) -> std::vector<Detection>& {
-            return *(mutants.emplace_back(fmt::format("{} {} {}", Schema<Detection>::singular, index, name), correct)
-                         .second.*
-                     Schema<Detection>::list);
+    for (const int row : std::set{0, count / 2, count - 1}) {
+        const auto inject = [&](const char* name) -> Table& {
+            return mutants
+                .emplace_back(fmt::format("{} {} {}", correct.schema().singular, row, name), Detections{{correct}})
+                .second.tables.front();
         };
-        const auto descriptors = [&]() -> std::vector<float>& { return mutants.back().second.descriptors.values; };
-        const auto addCopy = [&](const char* name) -> Detection& {
-            std::vector<Detection>& list = inject(name);
-            std::copy_n(correct.descriptors.values.begin() + index * length, length, std::back_inserter(descriptors()));
-            return list.emplace_back(Detection(list.at(index)));
-        };
-        std::vector<Detection>& shorter = inject("lost");
-        shorter.erase(shorter.begin() + index);
-        descriptors().erase(descriptors().begin() + index * length, descriptors().begin() + (index + 1) * length);
-        moveBy(inject("moved").at(index), std::is_same_v<Detection, Segment> ? 3 : 1.5F);
-        inject("rescored").at(index).*Schema<Detection>::fields.back().member *= 0.85F;
-        addCopy("doubled");
-        moveBy(addCopy("added"), 50);
-        if (length > 0) {
-            inject("described wrongly");
-            descriptors().at(index * length) += 0.3F;
-        }
+        std::vector<int> others(count);
+        std::iota(others.begin(), others.end(), 0);
+        std::erase(others, row);
+        inject("lost") = correct.selected(others);
+        moveRow(inject("moved"), row, correct.schema().shape == ShapeKind::Segment ? 3 : 1.5F);
+        inject("rescored").edit(correct.find(Role::Score)->field)[row] *= 0.85F;
+        Table copy = correct.selected({&row, 1});
+        inject("doubled").append(copy);
+        moveRow(copy, 0, 50);
+        inject("added").append(copy);
+        if (const Column* descriptors = correct.find("descriptor"))
+            inject("described wrongly").edit<std::vector<float>>(descriptors->field)[row].front() += 0.3F;
     }
     return mutants;
 }
@@ -148,10 +143,10 @@ private Q_SLOTS:
             return;
         }
         Mutants<Detections> mutants;
-        correct.detections.forEachList([&]<typename Detection>(const std::vector<Detection>& list) {
-            if (!list.empty())
-                mutants = mutantsOfList<Detection>(correct.detections);
-        });
+        for (const Table& table : correct.detections.tables) {
+            if (!table.empty())
+                mutants = mutantsOfTable(table);
+        }
         verifyEachIsCaught(check, correct.detections, mutants);
     }
 };

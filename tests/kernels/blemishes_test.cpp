@@ -3,6 +3,7 @@
 #include "tests/support/harness.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/tables.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -76,13 +77,14 @@ double countElsewhere(const FrameResult& result)
 {
     const Detections& found = result.detections;
     const auto isElsewhere = [](const auto& detection) { return detection.x > 30 && detection.y > blemishedRows + 30; };
-    if (found.circles)
-        return static_cast<double>(std::ranges::count_if(*found.circles, isElsewhere));
-    if (found.keypoints)
-        return static_cast<double>(std::ranges::count_if(*found.keypoints, isElsewhere));
-    if (found.lines)
-        return static_cast<double>(std::ranges::count_if(
-            *found.lines, [](const Line& line) { return line.theta > 93 && line.theta < 105 && line.rho > 70; }));
+    if (found.find(ShapeKind::Circle))
+        return static_cast<double>(std::ranges::count_if(shapesIn<Circle>(found), isElsewhere));
+    if (found.find(ShapeKind::Keypoint))
+        return static_cast<double>(std::ranges::count_if(shapesIn<Keypoint>(found), isElsewhere));
+    if (found.find(ShapeKind::Line))
+        return static_cast<double>(std::ranges::count_if(shapesIn<Line>(found), [](const Line& line) {
+            return line.theta > 93 && line.theta < 105 && line.rho > 70;
+        }));
     return cv::countNonZero(asMat(result.image)({blemishedRows, blemishSceneSide}, {12, blemishSceneSide}));
 }
 
@@ -152,9 +154,9 @@ private Q_SLOTS:
         scene(26, 10) = INFINITY;
         scene.col(17) = 65535;
         const Step step = stepOf("circles max-radius=16");
-        const std::vector<Circle> found = runOnDevice(step, fromMat(scene)).detections.circles.value();
+        const std::vector<Circle> found = shapesIn<Circle>(runOnDevice(step, fromMat(scene)).detections);
         QCOMPARE_LT(maxMatchError(found, std::vector{truth}), 0.15);
-        QCOMPARE_LT(maxMatchError(found, runReference(step, fromMat(scene)).detections.circles.value()), 0.01);
+        QCOMPARE_LT(maxMatchError(found, shapesIn<Circle>(runReference(step, fromMat(scene)).detections)), 0.01);
     }
 
     void missingDataMakesNoEdge_data()
@@ -172,7 +174,9 @@ private Q_SLOTS:
         asMat(image).colRange(0, side / 10) = NAN;
         cv::circle(asMat(image), {side / 2, side / 2}, side / 5, NAN, cv::FILLED);
         const FrameResult result = runOnDevice(stepOf(step), image);
-        result.detections.forEachList([](const auto& list) { QCOMPARE(list.size(), 0U); });
+        for (const Table& table : result.detections.tables) {
+            QCOMPARE(table.size(), 0U);
+        }
         QVERIFY(step != "canny" || cv::countNonZero(asMat(result.image)) == 0);
     }
 
@@ -185,8 +189,8 @@ private Q_SLOTS:
                 const Step step = stepOf(text);
                 QCOMPARE_LT(relativeError(runOnDevice(step, image).image, runReference(step, image).image), 1e-5);
             }
-            QCOMPARE_LT(maxMatchError(runOnDevice(stepOf("features"), image).detections.keypoints.value(),
-                                      runReference(stepOf("features"), image).detections.keypoints.value()),
+            QCOMPARE_LT(maxMatchError(shapesIn<Keypoint>(runOnDevice(stepOf("features"), image).detections),
+                                      shapesIn<Keypoint>(runReference(stepOf("features"), image).detections)),
                         0.01);
         }
     }

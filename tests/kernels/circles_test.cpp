@@ -3,6 +3,7 @@
 #include "tests/support/harness.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/tables.h"
 
 #include <QtMath>
 
@@ -11,7 +12,7 @@ namespace {
 
 std::vector<Circle> circlesIn(const Image& image, const QString& settings = {})
 {
-    return runOnDevice(stepOf("circles " + settings), image).detections.circles.value();
+    return shapesIn<Circle>(runOnDevice(stepOf("circles " + settings), image).detections);
 }
 
 double coverageOf(const Circle& circle, int x, int y)
@@ -29,9 +30,9 @@ private Q_SLOTS:
         const std::vector<Circle> truth{{14.3F, 15.6F, 8.4F}, {53.5F, 26.5F, 20.2F}, {16.2F, 50.1F, 12}};
         const Image image = samples::drawDroplets({81, 57}, truth, 1);
         const Step step = stepOf("circles min-radius=6 max-radius=24");
-        const std::vector<Circle> found = runOnDevice(step, image).detections.circles.value();
+        const std::vector<Circle> found = shapesIn<Circle>(runOnDevice(step, image).detections);
         QCOMPARE_LT(maxMatchError(found, truth), 0.2);
-        QCOMPARE_LT(maxMatchError(found, runReference(step, image).detections.circles.value()), 0.03);
+        QCOMPARE_LT(maxMatchError(found, shapesIn<Circle>(runReference(step, image).detections)), 0.03);
     }
 
     void areFoundBetweenColoursOfEqualBrightness()
@@ -59,7 +60,7 @@ private Q_SLOTS:
         const Image image = samples::drawDroplets({801, 603}, truth, 2);
         const std::vector<Circle> found = circlesIn(image);
         QCOMPARE_LT(maxMatchError(found, truth), 0.2);
-        QCOMPARE_LT(maxMatchError(found, runReference(stepOf("circles"), image).detections.circles.value()), 0.05);
+        QCOMPARE_LT(maxMatchError(found, shapesIn<Circle>(runReference(stepOf("circles"), image).detections)), 0.05);
         QVERIFY(std::ranges::is_sorted(found, std::greater{}, &Circle::score));
         QCOMPARE_LT(maxMatchError(circlesIn(rescaled(image, 16, 500, SampleType::UInt16)), found), 0.01);
         QCOMPARE_LT(maxMatchError(circlesIn(rescaled(image, -1e-3, 0, SampleType::Float32)), found), 0.01);
@@ -114,7 +115,7 @@ private Q_SLOTS:
             return 200 - 150 * (coverageOf({ring.x, ring.y, 13}, x, y) - coverageOf({ring.x, ring.y, 11}, x, y));
         });
         QCOMPARE_LT(maxMatchError(circlesIn(image), {ring}), 0.1);
-        QCOMPARE_LT(maxMatchError(runReference(stepOf("circles"), image).detections.circles.value(), {ring}), 0.1);
+        QCOMPARE_LT(maxMatchError(shapesIn<Circle>(runReference(stepOf("circles"), image).detections), {ring}), 0.1);
     }
 
     void areFoundDottedNoisyAndOnTexture()

@@ -2,6 +2,7 @@
 #include "tests/support/harness.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/tables.h"
 
 // Properties that every detector must have.
 
@@ -23,13 +24,14 @@ Image sceneFor(const QString& detector)
 /// The largest distance between matching detections, after `move` is applied to `before`.
 double maxErrorAfter(const Detections& before, const Detections& after, const std::function<Point(float, float)>& move)
 {
-    if (before.circles) {
-        return maxMatchError(after.circles.value(), *before.circles, [&](const Circle& found, const Circle& old) {
-            return distance(found, {move(old.x, old.y).x, move(old.x, old.y).y, old.radius});
-        });
+    if (before.find(ShapeKind::Circle)) {
+        return maxMatchError(shapesIn<Circle>(after), shapesIn<Circle>(before),
+                             [&](const Circle& found, const Circle& old) {
+                                 return distance(found, {move(old.x, old.y).x, move(old.x, old.y).y, old.radius});
+                             });
     }
     return maxMatchError(
-        after.segments.value(), before.segments.value(), [&](const Segment& found, const Segment& old) {
+        shapesIn<Segment>(after), shapesIn<Segment>(before), [&](const Segment& found, const Segment& old) {
             const Point a = move(old.x1, old.y1);
             const Point b = move(old.x2, old.y2);
             return std::min(distance(found, {a.x, a.y, b.x, b.y}), distance(found, {b.x, b.y, a.x, a.y}));
@@ -54,9 +56,7 @@ private Q_SLOTS:
         for (const Image& image :
              {generateImage(sceneShape, SampleType::UInt16, [](int, int, int) { return 900; }),
               randomImage(sceneShape, SampleType::UInt8), randomImage({300, 200, 3}, SampleType::Float32)})
-            runOnDevice(stepOf(detector), image).detections.forEachList([](const auto& list) {
-                QCOMPARE(list.size(), 0U);
-            });
+            QCOMPARE(runOnDevice(stepOf(detector), image).detections.tables.at(0).size(), 0U);
     }
 
     void resultsAreIdenticalAcrossRunsAndBitDepths()
@@ -67,7 +67,9 @@ private Q_SLOTS:
         frames.push_back(rescaled(frames[0], 16, 0, SampleType::UInt16));
         frames.push_back(rescaled(frames[0], 1.0 / 256, 0, SampleType::Float32));
         const std::vector<FrameResult> results = runOnFrames({stepOf(detector)}, frames).results;
-        results[0].detections.forEachList([](const auto& list) { QVERIFY(!list.empty()); });
+        for (const Table& table : results[0].detections.tables) {
+            QVERIFY(!table.empty());
+        }
         for (const FrameResult& result : results)
             QVERIFY(result.detections == results[0].detections);
     }
@@ -88,7 +90,7 @@ private Q_SLOTS:
                                   [](float x, float y) {
                                       return Point{sceneShape.height + 4 - y, x + 3};
                                   }),
-                    before.circles ? 0.05 : 1.5);
+                    before.find(ShapeKind::Circle) ? 0.05 : 1.5);
     }
 
     void debugViewPeaksAtDetection()
@@ -106,9 +108,7 @@ private Q_SLOTS:
         const auto [y, x] =
             std::div(static_cast<int>(std::ranges::max_element(values) - values.begin()), image.shape().width);
         QCOMPARE_LE(isRound ? std::hypot(x - 24, y - 22) : std::abs(y - 9), 1.5);
-        QVERIFY(shown.detections.circles == plain.detections.circles &&
-                shown.detections.keypoints == plain.detections.keypoints &&
-                shown.detections.lines == plain.detections.lines);
+        QVERIFY(shown.detections.tables == plain.detections.tables);
         if (detector != "features") {
             const Image edges = runOnDevice(stepOf(detector + " show=edges"), image).image;
             QVERIFY(edges.at(36, isRound ? 22 : 9) == 255 && edges.at(24, isRound ? 22 : 3) < 255);
@@ -129,7 +129,7 @@ private Q_SLOTS:
                                             {"segments", "min-length=400"},
                                             {"features", "threshold=0.2 show=response"}};
         const Detections detections = runOnDevice(stepOf(detector + " " + strict[detector]), image).detections;
-        detections.forEachList([&](const auto& list) { QCOMPARE_LT(list.size(), detections.nearMisses.size()); });
+        QCOMPARE_LT(detections.tables.at(0).size(), detections.nearMisses.at(0).size());
     }
 };
 

@@ -1,8 +1,10 @@
 #include "engine/diagnostics/samples/scenes.h"
 #include "engine/ops/features/feature_finder.h"
+#include "engine/ops/features/keypoint_table.h"
 #include "tests/support/harness.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/tables.h"
 
 #include <numeric>
 
@@ -18,15 +20,17 @@ Detections featuresIn(const Image& image, const QString& settings = {})
 /// may move a wavelet by a pixel, so a few never match.
 std::size_t countMatches(const Detections& actual, const Detections& expected)
 {
-    const std::vector<Keypoint>& found = actual.keypoints.value();
-    const std::size_t length = expected.descriptors.length;
+    const std::vector<Keypoint> found = shapesIn<Keypoint>(actual);
+    const std::vector<Keypoint> all = shapesIn<Keypoint>(expected);
+    const ops::Descriptors foundDescriptors = ops::Descriptors::of(actual.tables.at(0));
+    const auto [length, wantedValues] = ops::Descriptors::of(expected.tables.at(0));
     std::size_t matches = 0;
-    for (std::size_t i = 0; i < expected.keypoints.value().size(); ++i) {
-        const Keypoint& wanted = expected.keypoints.value()[i];
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        const Keypoint& wanted = all[i];
         const auto nearest =
             std::ranges::min_element(found, {}, [&](const Keypoint& keypoint) { return distance(keypoint, wanted); });
-        const auto ours = std::span(actual.descriptors.values).subspan((nearest - found.begin()) * length, length);
-        const auto theirs = std::span(expected.descriptors.values).subspan(i * length, length);
+        const auto ours = std::span(foundDescriptors.values).subspan((nearest - found.begin()) * length, length);
+        const auto theirs = std::span(wantedValues).subspan(i * length, length);
         matches += distance(*nearest, wanted) < 0.02 && std::abs(nearest->response / wanted.response - 1) < 1e-3 &&
                    std::abs(std::remainder(nearest->angle - wanted.angle, 360)) < 1 &&
                    (length == 0 || std::inner_product(ours.begin(), ours.end(), theirs.begin(), 0.0) > 0.999);
@@ -61,22 +65,23 @@ private Q_SLOTS:
         const Step step = stepOf("features export-descriptors=true " + settings);
         const Detections found = runOnDevice(step, image).detections;
         const Detections expected = runReference(step, image).detections;
-        const std::size_t count = expected.keypoints.value().size();
+        const std::size_t count = shapesIn<Keypoint>(expected).size();
         QCOMPARE_GE(count, 6U);
-        QCOMPARE_LE(std::abs(std::ssize(found.keypoints.value()) - std::ssize(expected.keypoints.value())),
-                    std::ssize(expected.keypoints.value()) / 200);
-        QCOMPARE(found.descriptors.values.size(), expected.descriptors.length * found.keypoints.value().size());
+        QCOMPARE_LE(std::abs(std::ssize(shapesIn<Keypoint>(found)) - std::ssize(shapesIn<Keypoint>(expected))),
+                    std::ssize(shapesIn<Keypoint>(expected)) / 200);
+        QCOMPARE(ops::Descriptors::of(found.tables.at(0)).values.size(),
+                 ops::Descriptors::of(expected.tables.at(0)).length * shapesIn<Keypoint>(found).size());
         QCOMPARE_GE(countMatches(found, expected), count - count / 50);
-        QVERIFY(std::ranges::is_sorted(found.keypoints.value(), std::greater{}, &Keypoint::response));
+        QVERIFY(std::ranges::is_sorted(shapesIn<Keypoint>(found), std::greater{}, &Keypoint::response));
     }
 
     void tinyAndFlatImagesHaveNone()
     {
-        QVERIFY(featuresIn(randomImage({1, 1}, SampleType::UInt8)).keypoints.value().empty());
-        QVERIFY(
-            featuresIn(generateImage({29, 31}, SampleType::Float32, [](int, int, int) { return -3; }), "threshold=0")
-                .keypoints.value()
-                .empty());
+        QVERIFY(shapesIn<Keypoint>(featuresIn(randomImage({1, 1}, SampleType::UInt8))).empty());
+        QVERIFY(shapesIn<Keypoint>(
+                    featuresIn(generateImage({29, 31}, SampleType::Float32, [](int, int, int) { return -3; }),
+                               "threshold=0"))
+                    .empty());
     }
 
     void areIdenticalAcrossRunsAndBitDepths()
@@ -87,8 +92,8 @@ private Q_SLOTS:
         for (int run = 0; run < 3; ++run)
             QVERIFY(featuresIn(image, "export-descriptors=true") == first);
         QVERIFY(featuresIn(rescaled(image, 16, 77, SampleType::UInt16), "export-descriptors=true") == first);
-        const std::vector<Keypoint>& all = first.keypoints.value();
-        QVERIFY(featuresIn(image, "max=50").keypoints == std::vector(all.begin(), all.begin() + 50));
+        const std::vector<Keypoint> all = shapesIn<Keypoint>(first);
+        QVERIFY(shapesIn<Keypoint>(featuresIn(image, "max=50")) == std::vector(all.begin(), all.begin() + 50));
     }
 
     void rotateWithTheImage()
@@ -98,8 +103,12 @@ private Q_SLOTS:
         const Image rotated =
             generateImage({257, 257}, SampleType::UInt8, [&](int x, int y, int) { return image.at(y, 256 - x); });
         Detections expected = featuresIn(image, "max=100 export-descriptors=true");
-        for (Keypoint& keypoint : expected.keypoints.value())
-            keypoint = {256 - keypoint.y, keypoint.x, keypoint.size, keypoint.angle + 90, keypoint.response};
+        Table& turned = expected.tables.at(0);
+        for (std::size_t row = 0; const Keypoint& keypoint : turned.shapesAs<Keypoint>()) {
+            turned.edit(fields::x)[row] = 256 - keypoint.y;
+            turned.edit(fields::y)[row] = keypoint.x;
+            turned.edit(turned.find(Role::Angle)->field)[row++] += 90;
+        }
         QCOMPARE_GE(countMatches(featuresIn(rotated, "max=100 export-descriptors=true"), expected), 95U);
     }
 
@@ -111,7 +120,7 @@ private Q_SLOTS:
             const bool onDiagonal = x / 1024 == y / 1024;
             return onDiagonal && std::hypot(x % 1024 - 256.2, y % 1024 - 255.7) < 7 ? 9000 : 65000;
         });
-        const std::vector<Keypoint> found = featuresIn(image, "max=2").keypoints.value();
+        const std::vector<Keypoint> found = shapesIn<Keypoint>(featuresIn(image, "max=2"));
         QCOMPARE(found.size(), 2U);
         QCOMPARE(found[0].response, found[1].response);
         QCOMPARE_LT(std::hypot(found[0].x - 256.2, found[0].y - 255.7), 0.5);
@@ -123,9 +132,9 @@ private Q_SLOTS:
         SKIP_IF_SIMULATED();
         const Image image = randomImage({300, 200}, SampleType::UInt8);
         const Step step = stepOf("features threshold=0 descriptor=none");
-        const std::vector<Keypoint> found = runOnDevice(step, image).detections.keypoints.value();
+        const std::vector<Keypoint> found = shapesIn<Keypoint>(runOnDevice(step, image).detections);
         QCOMPARE_GT(found.size(), image.shape().pixels() / 80);
-        QCOMPARE_LT(maxMatchError(found, runReference(step, image).detections.keypoints.value()), 0.05);
+        QCOMPARE_LT(maxMatchError(found, shapesIn<Keypoint>(runReference(step, image).detections)), 0.05);
     }
 };
 

@@ -2,6 +2,7 @@
 #include "tests/support/harness.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/tables.h"
 
 #include <QtMath>
 
@@ -10,12 +11,12 @@ namespace {
 
 std::vector<Line> linesIn(const Image& image, const QString& settings = {})
 {
-    return runOnDevice(stepOf("lines " + settings), image).detections.lines.value();
+    return shapesIn<Line>(runOnDevice(stepOf("lines " + settings), image).detections);
 }
 
 std::vector<Segment> segmentsIn(const Image& image, const QString& settings = {})
 {
-    return runOnDevice(stepOf("segments " + settings), image).detections.segments.value();
+    return shapesIn<Segment>(runOnDevice(stepOf("segments " + settings), image).detections);
 }
 
 double distanceOfEnds(const Line& line, const Segment& stroke)
@@ -36,8 +37,8 @@ private Q_SLOTS:
         const std::vector<Segment> truth{{4, 8.3F, 70, 19.6F}, {20.4F, 22, 24.9F, 62}};
         const Image image = samples::drawFibres({75, 65}, truth, 1);
         const Step step = stepOf("lines min-score=0.25");
-        const std::vector<Line> found = runOnDevice(step, image).detections.lines.value();
-        const std::vector<Line> expected = runReference(step, image).detections.lines.value();
+        const std::vector<Line> found = shapesIn<Line>(runOnDevice(step, image).detections);
+        const std::vector<Line> expected = shapesIn<Line>(runReference(step, image).detections);
         QCOMPARE_LT(maxMatchError(found, truth, distanceOfEnds), 0.3);
         QCOMPARE(found.size(), expected.size());
         for (std::size_t i = 0; i < found.size(); ++i) {
@@ -52,9 +53,9 @@ private Q_SLOTS:
         const std::vector<Segment> truth{{5, 7, 40, 14}, {60, 18, 95, 25}};
         const Image image = samples::drawFibres({101, 33}, truth, 1);
         const Step step = stepOf("segments min-length=20 max-gap=8");
-        const std::vector<Segment> found = runOnDevice(step, image).detections.segments.value();
+        const std::vector<Segment> found = shapesIn<Segment>(runOnDevice(step, image).detections);
         QCOMPARE_LT(maxMatchError(found, truth), 3);
-        QCOMPARE_LT(maxMatchError(found, runReference(step, image).detections.segments.value()), 1.5);
+        QCOMPARE_LT(maxMatchError(found, shapesIn<Segment>(runReference(step, image).detections)), 1.5);
     }
 
     void tinyImagesGiveNoLines()
@@ -92,8 +93,8 @@ private Q_SLOTS:
         const Image image = samples::drawFibres({903, 701, 3}, truth, 1);
         const std::vector<Line> found = linesIn(image);
         QCOMPARE_LT(maxMatchError(found, truth, distanceOfEnds), 0.5);
-        QCOMPARE_LT(maxMatchError(runReference(stepOf("lines"), image).detections.lines.value(), truth, distanceOfEnds),
-                    0.5);
+        QCOMPARE_LT(
+            maxMatchError(shapesIn<Line>(runReference(stepOf("lines"), image).detections), truth, distanceOfEnds), 0.5);
         QVERIFY(std::ranges::is_sorted(found, std::greater{}, &Line::score));
         QVERIFY(linesIn(image, "max=3") == std::vector(found.begin(), found.begin() + 3));
         for (int run = 0; run < 5; ++run)
@@ -108,7 +109,7 @@ private Q_SLOTS:
             {10, 100, 790, 100}, {20, 75, 304, 125}, {400, 50, 573, 150}, {700, 20, 700, 180}};
         const Image image = samples::drawFibres({800, 200}, truth, 1);
         QCOMPARE_LT(maxMatchError(segmentsIn(image), truth), 3);
-        QCOMPARE_LT(maxMatchError(runReference(stepOf("segments"), image).detections.segments.value(), truth), 3);
+        QCOMPARE_LT(maxMatchError(shapesIn<Segment>(runReference(stepOf("segments"), image).detections), truth), 3);
     }
 
     void closeStrokesStaySeparateAndEndsPassCrossings()

@@ -4,6 +4,7 @@
 #include "tests/support/harness.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/tables.h"
 
 namespace ocellus::test {
 namespace {
@@ -15,13 +16,17 @@ Step stepWithReference(const Image& reference, const QString& text = "match")
     return step;
 }
 
-double maxCornerError(const ObjectMatch& object, const Homography& truth, Size size)
+double maxCornerError(const Polygon& object, const Homography& truth, Size size)
 {
-    const ObjectMatch expected = ObjectMatch::of(truth, {size.width, size.height}, {});
+    const auto right = static_cast<float>(size.width - 1);
+    const auto bottom = static_cast<float>(size.height - 1);
+    const std::array<Point, 4> corners{{{0, 0}, {right, 0}, {right, bottom}, {0, bottom}}};
     double worst = 0;
-    for (std::size_t i = 0; i < expected.corners.size(); ++i)
-        worst = std::max<double>(worst, std::hypot(object.corners.at(i).x - expected.corners.at(i).x,
-                                                   object.corners.at(i).y - expected.corners.at(i).y));
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        const Point expected = transformPoint(truth, corners.at(i));
+        worst = std::max<double>(
+            worst, std::hypot(object.vertices.at(i).x - expected.x, object.vertices.at(i).y - expected.y));
+    }
     return worst;
 }
 
@@ -39,10 +44,10 @@ private Q_SLOTS:
             QVERIFY(runOnDevice(stepWithReference(scene, "align"), scene).warning.empty());
             return;
         }
-        const ObjectMatch found = runOnDevice(step, scene).detections.objects.value().at(0);
-        const ObjectMatch expected = runReference(step, scene).detections.objects.value().at(0);
-        QCOMPARE_LE(std::abs(found.inliers - expected.inliers), 0.02 * expected.inliers);
-        QCOMPARE_LT(maxCornerError(found, {1, 0, 2, 0, 1, 4, 0, 0, 1}, {228, 186}), 0.2);
+        const Detections found = runOnDevice(step, scene).detections;
+        const double expectedInliers = columnIn(runReference(step, scene).detections, "inliers").at(0);
+        QCOMPARE_LE(std::abs(columnIn(found, "inliers").at(0) - expectedInliers), 0.02 * expectedInliers);
+        QCOMPARE_LT(maxCornerError(shapesIn<Polygon>(found).at(0), {1, 0, 2, 0, 1, 4, 0, 0, 1}, {228, 186}), 0.2);
     }
 
     void objectIsFoundRotatedScaledAndTilted()
@@ -52,8 +57,8 @@ private Q_SLOTS:
         const Step step = stepWithReference(object);
         for (const samples::Viewpoint& viewpoint :
              {samples::Viewpoint{150, 160, 130, 0.6}, samples::Viewpoint{160, 150, 25, 1.1, 3}}) {
-            const std::vector<ObjectMatch> found =
-                runOnDevice(step, samples::renderView(object, {400, 420}, viewpoint)).detections.objects.value();
+            const std::vector<Polygon> found =
+                shapesIn<Polygon>(runOnDevice(step, samples::renderView(object, {400, 420}, viewpoint)).detections);
             QCOMPARE(found.size(), 1U);
             QCOMPARE_LT(maxCornerError(found[0], viewpoint.homography({400, 420}), {320, 300}), 1.5);
         }
@@ -61,7 +66,7 @@ private Q_SLOTS:
              {samples::drawDeadLeaves({400, 420}, 6), randomImage({200, 200}, SampleType::UInt8),
               randomImage({1, 1}, SampleType::UInt8),
               generateImage({320, 300}, SampleType::UInt8, [&](int x, int y, int) { return object.at(319 - x, y); })})
-            QVERIFY(runOnDevice(step, other).detections.objects.value().empty());
+            QVERIFY(shapesIn<Polygon>(runOnDevice(step, other).detections).empty());
     }
 
     void everyCopyIsFoundDeterministically()
@@ -77,12 +82,16 @@ private Q_SLOTS:
             runOnFrames({stepOf("crop x=6"), stepWithReference(object, "match steep-views=false")},
                         std::vector(20, frame))
                 .results;
-        std::vector<ObjectMatch> found = results[0].detections.objects.value();
+        std::vector<Polygon> found = shapesIn<Polygon>(results[0].detections);
         QCOMPARE(found.size(), 3U);
-        std::ranges::sort(found, {}, &ObjectMatch::x);
+        Homography reported{};
+        std::ranges::copy(results[0].detections.tables.at(0).find(Role::Homography)->numbers(2), reported.begin());
+        QCOMPARE_LT(maxCornerError(found[2], reported, {160, 160}), 0.01);
+        std::ranges::sort(found, {}, &Polygon::x);
         QCOMPARE_LT(maxCornerError(found[1], {0, -1, 359, 1, 0, 20, 0, 0, 1}, {160, 160}), 1);
-        QCOMPARE_LT(maxCornerError(found[2], found[2].homography, {160, 160}), 0.01);
-        QVERIFY(std::abs(found[1].angle - 90) < 0.5 && std::abs(found[2].x - 459.5) < 0.5);
+
+        QCOMPARE_LT(std::abs(std::ranges::max(columnIn(results[0].detections, "angle")) - 90), 0.5);
+        QCOMPARE_LT(std::abs(found[2].x - 459.5), 0.5);
         QVERIFY(std::ranges::all_of(
             results, [&](const FrameResult& result) { return result.detections == results[0].detections; }));
     }

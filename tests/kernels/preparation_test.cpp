@@ -2,6 +2,7 @@
 #include "tests/support/harness.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/tables.h"
 #include "tests/support/temp_dir.h"
 
 namespace ocellus::test {
@@ -110,13 +111,14 @@ private Q_SLOTS:
         const std::vector<Circle> truth{{150.3F, 110.6F, 40}};
         const RunOutput run = runOnFrames(pipelineOf("crop x=37 y=21 | resize scale=0.5 | crop x=9 | circles"),
                                           {samples::drawDroplets({260, 200}, truth, 1)}, PixelSize{0.25, 0.25});
-        QCOMPARE_LT(maxMatchError(run.results.at(0).detections.circles.value(), truth), 0.15);
+        QCOMPARE_LT(maxMatchError(shapesIn<Circle>(run.results.at(0).detections), truth), 0.15);
         QVERIFY(run.results[0].imagePixelSize() == PixelSize({0.5, 0.5}));
 
         const Image fibre = samples::drawFibres({260, 200}, std::vector<Segment>{{20, 30, 240, 170}}, 1);
-        const Line whole = runOnDevice(stepOf("lines"), fibre).detections.lines.value().at(0);
+        const Line whole = shapesIn<Line>(runOnDevice(stepOf("lines"), fibre).detections).at(0);
         const Line part =
-            runOnDevice(pipelineOf("crop x=37 y=21 | resize scale=0.5 | lines"), fibre).detections.lines.value().at(0);
+            shapesIn<Line>(runOnDevice(pipelineOf("crop x=37 y=21 | resize scale=0.5 | lines"), fibre).detections)
+                .at(0);
         QVERIFY(std::abs(part.rho - whole.rho) < 0.4 && std::abs(part.theta - whole.theta) < 0.2);
     }
 

@@ -15,7 +15,9 @@ void compareTiledWithWhole(const Step& step, const Image& image, std::size_t lim
     QCOMPARE_GE(tiled.tiles, 4);
     QCOMPARE(relativeError(tiled.results.at(0).image, whole.image), 0);
     QVERIFY(tiled.results[0].detections == whole.detections);
-    whole.detections.forEachList([](const auto& list) { QVERIFY(!list.empty()); });
+    for (const Table& table : whole.detections.tables) {
+        QVERIFY(!table.empty());
+    }
 }
 
 class TilesTest : public QObject {

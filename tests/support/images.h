@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/data/detections.h"
 #include "engine/data/image.h"
+#include "engine/data/shapes.h"
 
 #include <algorithm>
 #include <cmath>

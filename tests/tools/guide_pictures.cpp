@@ -34,7 +34,7 @@ public:
     void waitUntilIdle()
     {
         if (!waitForResult() ||
-            !QTest::qWaitFor([this] { return !window().engine().batchCounter().isRunning(); }, 10 * timeoutMs))
+            !QTest::qWaitFor([this] { return !window().controllers().batchCounter.isRunning(); }, 10 * timeoutMs))
             throw Error(ErrorKind::Device, "the window gave no result");
     }
 
@@ -123,7 +123,7 @@ void showObject(const QDir& folder)
     scene.drag(view, view.viewTransform().toDevice(300, 130).toPoint(),
                view.viewTransform().toDevice(560, 350).toPoint());
     scene.releaseMouse();
-    const std::vector<std::optional<int>>& inliers = scene.window().engine().objectScan().inliers();
+    const std::vector<std::optional<int>>& inliers = scene.window().controllers().objectScan.inliers();
     if (!QTest::qWaitFor([&] { return !inliers.empty() && inliers.back(); }, 10 * timeoutMs))
         throw Error(ErrorKind::Device, "the search for the object did not end");
     scene.press(Qt::Key_M);

@@ -3,6 +3,7 @@
 // The seed fixes the choices but not the timing of results, so each action is logged as it happens.
 
 #include "engine/diagnostics/samples/scenes.h"
+#include "tests/support/tables.h"
 #include "tests/support/temp_dir.h"
 #include "tests/support/test_application.h"
 #include "tests/ui/simulated_user.h"
@@ -49,11 +50,12 @@ public:
         model::Workspace& workspace = user_.window().workspace();
         user_.window().show();
         user_.window().documents().store().newWorkspace();
-        user_.window().engine().limitMemory({});
+        user_.window().controllers().devices.limitMemory({});
         workspace.open({QString::fromStdString(writeDroplets("last.png"))});
         workspace.setPipeline({parseStep(ops::catalogue(), std::vector<std::string>{"circles"})});
         return user_.waitForResult() &&
-               user_.window().engine().preview()->result.detections.circles->size() == dropletCount;
+               shapesIn<Circle>(user_.window().controllers().previews.preview()->result.detections).size() ==
+                   dropletCount;
     }
 
 private:

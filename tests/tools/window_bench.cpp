@@ -1,6 +1,7 @@
 // Measures the window's responsiveness. docs/speed.md has the method and the results.
 
 #include "engine/diagnostics/samples/scenes.h"
+#include "tests/support/tables.h"
 #include "tests/support/temp_dir.h"
 #include "tests/support/test_application.h"
 #include "tests/ui/simulated_user.h"
@@ -69,7 +70,7 @@ std::vector<double> repaints(QWidget& view, const std::function<void(int)>& chan
 /// Waits until a widget has been painted with an up-to-date result.
 class PaintWaiter : public QObject {
 public:
-    PaintWaiter(QWidget& view, const controllers::EngineBridge& engine) : engine_(engine)
+    PaintWaiter(QWidget& view, const controllers::Controllers& controllers) : controllers_(controllers)
     {
         view.installEventFilter(this);
     }
@@ -79,13 +80,13 @@ public:
 protected:
     bool eventFilter(QObject* /*watched*/, QEvent* event) override
     {
-        if (event->type() == QEvent::Paint && engine_.isUpToDate())
+        if (event->type() == QEvent::Paint && controllers_.previews.isUpToDate())
             QMetaObject::invokeMethod(&loop_, &QEventLoop::quit, Qt::QueuedConnection);
         return false;
     }
 
 private:
-    const controllers::EngineBridge& engine_;
+    const controllers::Controllers& controllers_;
     QEventLoop loop_;
 };
 
@@ -99,8 +100,8 @@ public:
         for (const char* step : {"Gaussian blur", "Circles"})
             user_.addStep(step);
         user_.waitForResult();
-        fmt::print("Device: {}\n{:<44}{:>10}{:>10}{:>10}{:>8}\n", engine().currentDevice()->name, "milliseconds",
-                   "median", "p95", "most", "count");
+        fmt::print("Device: {}\n{:<44}{:>10}{:>10}{:>10}{:>8}\n", controllers().devices.currentDevice()->name,
+                   "milliseconds", "median", "p95", "most", "count");
         timeSlider("Sigma", "slider to paint, blur and circles");
         timeSlider("Min score", "slider to paint, circles only");
         report("stall while dragging a slider", stallsDuring([this] { dragSlider(); }));
@@ -112,7 +113,7 @@ public:
     }
 
 private:
-    controllers::EngineBridge& engine() { return user_.window().engine(); }
+    controllers::Controllers& controllers() { return user_.window().controllers(); }
     panels::ImageView& view() { return user_.find<panels::ImageView>("Image"); }
     static Image frameAt(int n)
     {
@@ -130,7 +131,7 @@ private:
     void timeSlider(const QString& name, std::string_view what)
     {
         auto& slider = user_.find<QSlider>(name);
-        PaintWaiter waiter(view(), engine());
+        PaintWaiter waiter(view(), controllers());
         std::vector<double> times;
         constexpr int steps = 8;
         for (int i = 0; i < 10 * steps; ++i) {
@@ -170,7 +171,7 @@ private:
         auto& file = user_.find<QLineEdit>("File");
         report("stall during an export", stallsDuring([&] {
                    SimulatedUser::enterText(file, QString::fromStdString(tempDir_.path("annotated.mp4")));
-                   while (engine().isExporting())
+                   while (controllers().exports.isExporting())
                        runEventsFor(100ms);
                }));
     }
@@ -220,13 +221,14 @@ private:
 
     void measureKeypoints()
     {
-        controllers::Preview crowded = *engine().preview();
+        controllers::Preview crowded = *controllers().previews.preview();
         crowded.result.measurements = {};
-        std::vector<Keypoint>& keypoints = (crowded.result.detections = {}).keypoints.emplace(100'000);
+        std::vector<Keypoint> keypoints(100'000);
         std::mt19937 random(1);
         const auto upTo = [&](float max) { return std::uniform_real_distribution<float>(0, max)(random); };
         for (Keypoint& keypoint : keypoints)
             keypoint = {upTo(fullHd.width), upTo(fullHd.height), 9 + upTo(upTo(80)), upTo(360), 1};
+        crowded.result.detections = foundBy("features", keypoints);
         view().setPreview(std::make_shared<controllers::Preview>(std::move(crowded)));
         zoomAndPan("repaint, 100,000 keypoints, zooming");
     }

@@ -79,10 +79,11 @@ private Q_SLOTS:
 
         std::set<int> rerun;
         const QObject listener;
-        connect(&engine(), &controllers::EngineBridge::stepsTimed, &listener, [&](const std::map<int, double>& times) {
-            for (const auto& [step, time] : times)
-                rerun.insert(step);
-        });
+        connect(&controllers().previews, &controllers::PreviewController::stepsTimed, &listener,
+                [&](const std::map<int, double>& times) {
+                    for (const auto& [step, time] : times)
+                        rerun.insert(step);
+                });
         QTest::qWait(50);
         rerun.clear();
         user().type("Radius", "2");

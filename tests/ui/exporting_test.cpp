@@ -32,12 +32,12 @@ private Q_SLOTS:
 
         // The name matches the existing file only once the extension is added, so Return must not export yet.
         SimulatedUser::enterText(user().find<QLineEdit>("File"), tempDir().folder() + "/{name}-out");
-        QVERIFY(user().hasText("1 of the 2 files exists already: b-out.png") && !engine().isExporting());
+        QVERIFY(user().hasText("1 of the 2 files exists already: b-out.png") && !controllers().exports.isExporting());
 
         // The confirmation does not cover a file that was created after the question.
         tempDir().write("a-out.png", "older");
         user().click("Replace");
-        QVERIFY(user().hasText("2 of the 2 files exist already") && !engine().isExporting());
+        QVERIFY(user().hasText("2 of the 2 files exist already") && !controllers().exports.isExporting());
 
         user().click("Replace");
         QVERIFY(user().waitForText("Exported "));
@@ -48,9 +48,9 @@ private Q_SLOTS:
     {
         openTwoImages();
         for (const model::Source& source : workspace().sources())
-            engine().startExport({.sources = {source.entry},
-                                  .outputs = {.results = tempDir().path("out.json")},
-                                  .replaceable = std::set<std::string>()});
+            controllers().exports.startExport({.sources = {source.entry},
+                                               .outputs = {.results = tempDir().path("out.json")},
+                                               .replaceable = std::set<std::string>()});
         QVERIFY(user().waitForText("out.json exists already, so nothing was exported"));
         VERIFY_CONTAINS(tempDir().read("out.json"), "a.png");
     }

@@ -1,4 +1,5 @@
 #include "tests/support/suite.h"
+#include "tests/support/tables.h"
 #include "tests/ui/fixture.h"
 
 namespace ocellus::test {
@@ -20,17 +21,17 @@ private Q_SLOTS:
         user().drop(tempDir().write("drops.png", threeDroplets()));
         user().addStep("Circles");
         QVERIFY(user().waitForText("No OpenCL device passed its self-test"));
-        QVERIFY(!engine().preview() && !engine().currentDevice());
+        QVERIFY(!controllers().previews.preview() && !controllers().devices.currentDevice());
     }
 
     void deviceThatFailsSelfTestIsSkipped()
     {
-        QTRY_VERIFY_WITH_TIMEOUT(engine().currentDevice(), timeoutMs);
-        const opencl::DeviceInfo faulty = *engine().currentDevice();
+        QTRY_VERIFY_WITH_TIMEOUT(controllers().devices.currentDevice(), timeoutMs);
+        const opencl::DeviceInfo faulty = *controllers().devices.currentDevice();
         qputenv("FAULT_DEVICE", faulty.name.c_str());
         findThreeDroplets();
-        QCOMPARE(preview().result.detections.circles->size(), 3U);
-        QVERIFY(engine().currentDevice()->index != faulty.index);
+        QCOMPARE(shapesIn<Circle>(preview().result.detections).size(), 3U);
+        QVERIFY(controllers().devices.currentDevice()->index != faulty.index);
         QVERIFY(user().waitForText("is skipped, since it failed its self-test: circles"));
     }
 };

@@ -16,8 +16,8 @@ protected:
     const TempDir& tempDir() const { return *tempDir_; }
     SimulatedUser& user() const { return *user_; }
     model::Workspace& workspace() const { return user_->window().workspace(); }
-    controllers::EngineBridge& engine() const { return user_->window().engine(); }
-    const controllers::Preview& preview() const { return *engine().preview(); }
+    controllers::Controllers& controllers() const { return user_->window().controllers(); }
+    const controllers::Preview& preview() const { return *controllers().previews.preview(); }
 
     /// Destroys the window without asking to save, and opens a new one.
     void restart();

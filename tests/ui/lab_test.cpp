@@ -1,6 +1,7 @@
 #include "engine/ops/user/kernel.h"
 #include "engine/platform/files.h"
 #include "tests/support/suite.h"
+#include "tests/support/tables.h"
 #include "tests/ui/fixture.h"
 #include "ui/panels/lab/comparison_chart.h"
 #include "ui/panels/lab/kernel_editor.h"
@@ -30,7 +31,8 @@ class LabTest : public WindowFixture {
 
     float shownValue() const
     {
-        return engine().preview() && engine().isUpToDate() ? preview().result.image.at(0, 0) : -1;
+        return controllers().previews.preview() && controllers().previews.isUpToDate() ? preview().result.image.at(0, 0)
+                                                                                       : -1;
     }
 
     void openKernel(const QString& name = "k.cl") const
@@ -124,7 +126,7 @@ private Q_SLOTS:
         while (!workspace().pipeline().empty())
             user().press(Qt::Key_Z, Qt::ControlModifier);
         user().press(Qt::Key_Z, Qt::ControlModifier | Qt::ShiftModifier);
-        QTRY_VERIFY_WITH_TIMEOUT(engine().kernels().buildOf(workspace().pipeline().at(0)), timeoutMs);
+        QTRY_VERIFY_WITH_TIMEOUT(controllers().kernels.buildOf(workspace().pipeline().at(0)), timeoutMs);
         while (workspace().history().canRedo())
             user().press(Qt::Key_Z, Qt::ControlModifier | Qt::ShiftModifier);
         QVERIFY(workspace().document() == latest);
@@ -194,7 +196,8 @@ private Q_SLOTS:
             return user().waitForResult() && user().hasText("k.cl came with this pipeline");
         };
         QVERIFY(open(steps) && preview().result.image.type() == SampleType::UInt8);
-        engine().startExport({{workspace().currentSource()->entry}, {}, {.pixels = tempDir().path("o.npy")}});
+        controllers().exports.startExport(
+            {{workspace().currentSource()->entry}, {}, {.pixels = tempDir().path("o.npy")}});
         QVERIFY(user().waitForText("not yet allowed it to run"));
         user().click("Allow kernel");
         QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 9, timeoutMs);
@@ -253,21 +256,21 @@ private Q_SLOTS:
         user().addStep("Circles");
         QVERIFY(user().waitForResult());
         user().choose("Device", "All devices");
-        QTRY_VERIFY_WITH_TIMEOUT(engine().devicesInUse().size() > 1, timeoutMs);
+        QTRY_VERIFY_WITH_TIMEOUT(controllers().devices.devicesInUse().size() > 1, timeoutMs);
         user().exportAs("Detections", tempDir().path("all.csv"));
         QCOMPARE(tempDir().read("all.csv").count(",circle,"), 12);
         const panels::TimelineLayout timelineLayout = user().find<panels::TimelineView>("Timeline").timelineLayout();
         QCOMPARE(std::ranges::count(timelineLayout.groups(), panels::TimelineLayout::TrackGroup::Kind::Heading,
                                     &panels::TimelineLayout::TrackGroup::kind),
-                 std::ssize(engine().devices()));
+                 std::ssize(controllers().devices.all()));
     }
 
     void exportWaitsForTheDevice()
     {
         model::Workspace blank;
-        controllers::EngineBridge starting(blank, "auto");
-        const QSignalSpy ends(&starting, &controllers::EngineBridge::exportFinished);
-        starting.startExport(
+        controllers::Controllers starting(blank, "auto");
+        const QSignalSpy ends(&starting.exports, &controllers::ExportController::exportFinished);
+        starting.exports.startExport(
             {{{1, {tempDir().write("drops.png", threeDroplets())}}}, {}, {.pixels = tempDir().path("o.npy")}});
         QTRY_COMPARE_WITH_TIMEOUT(ends.size(), 1, timeoutMs);
         QVERIFY(ends.front().front().toBool());
@@ -282,7 +285,7 @@ private Q_SLOTS:
         platform::StagedFile(qgetenv("FAULT_TRIGGER").toStdString()).commit();
         user().type("Min score", "0.5");
         QVERIFY(user().waitForText("The device was restarted") && user().waitForResult());
-        QCOMPARE(preview().result.detections.circles->size(), 3U);
+        QCOMPARE(shapesIn<Circle>(preview().result.detections).size(), 3U);
         user().press(Qt::Key_Z, Qt::ControlModifier);
         QVERIFY(workspace().document() == before);
     }

@@ -3,6 +3,7 @@
 #include "tests/support/csv_table.h"
 #include "tests/support/harness.h"
 #include "tests/support/suite.h"
+#include "tests/support/tables.h"
 #include "tests/ui/fixture.h"
 #include "ui/panels/measure/chart.h"
 #include "ui/panels/viewer/image_view.h"
@@ -38,7 +39,7 @@ class MeasuringTest : public WindowFixture {
     Q_OBJECT
 
     panels::ImageView& view() const { return user().find<panels::ImageView>("Image"); }
-    const std::vector<Circle>& circles() const { return preview().result.detections.circles.value(); }
+    std::vector<Circle> circles() const { return shapesIn<Circle>(preview().result.detections); }
     QPoint positionOf(Point point) const { return view().viewTransform().toDevice(point.x, point.y).toPoint(); }
     void clickOn(Point point) const { user().clickAt(view(), positionOf(point)); }
 
@@ -110,7 +111,7 @@ private Q_SLOTS:
         user().type("Max radius", "14");
         QCOMPARE(std::get<double>(workspace().pipeline().at(0).settings.given().at("max-radius")), 28.0);
         QVERIFY(user().waitForResult() && user().waitForText("5 circles, tracked over 6 frames"));
-        QCOMPARE(std::ranges::count(preview().result.measurements.circles, true, &CircleAttributes::isManual), 2);
+        QCOMPARE(std::ranges::count(columnIn<int>(preview().result.detections, "manual"), 1), 2);
 
         SimulatedUser::answerFileDialog(tempDir().path("job.ocellus"),
                                         [&] { user().press(Qt::Key_S, Qt::ControlModifier); });
@@ -160,7 +161,8 @@ private Q_SLOTS:
     {
         findThreeDroplets();
         const panels::Chart& sizes = chart("Histogram of sizes");
-        const analysis::Histogram bins = analysis::Histogram::of(analysis::sizesOf(preview().result, Layer::Circles));
+        const analysis::Histogram bins = analysis::Histogram::of(
+            analysis::sizesOf(*preview().result.detections.sized(), UnitScale::of(preview().result)));
         user().clickAt(*sizes.viewport(), sizes.positionOf(bins.end() - bins.width / 2));
         QCOMPARE(workspace().selectionModel().selection().indices.size(), 1U);
         VERIFY_NEAR(circles().at(workspace().selectionModel().selection().indices.front()).radius, 45, 0.2);

@@ -1,6 +1,7 @@
 #include "engine/diagnostics/samples/scenes.h"
 #include "tests/support/harness.h"
 #include "tests/support/suite.h"
+#include "tests/support/tables.h"
 #include "tests/ui/fixture.h"
 #include "ui/panels/viewer/image_view.h"
 #include "ui/panels/viewer/inlier_strip.h"
@@ -26,14 +27,16 @@ private Q_SLOTS:
                     view.viewTransform().toDevice(189.5, 169.5).toPoint());
         user().releaseMouse();
         QVERIFY(user().waitForText("1 object") && !user().hasText("Drag a box"));
-        QCOMPARE_LT(std::abs(engine().preview()->result.detections.objects->front().corners[0].x - 50), 0.5);
+        QCOMPARE_LT(
+            std::abs(shapesIn<Polygon>(controllers().previews.preview()->result.detections).front().vertices[0].x - 50),
+            0.5);
 
-        QTRY_VERIFY_WITH_TIMEOUT(engine().objectScan().inliers().back().has_value(), timeoutMs);
-        QVERIFY(engine().objectScan().inliers()[3] > 10 && engine().objectScan().inliers()[2] == 0);
+        QTRY_VERIFY_WITH_TIMEOUT(controllers().objectScan.inliers().back().has_value(), timeoutMs);
+        QVERIFY(controllers().objectScan.inliers()[3] > 10 && controllers().objectScan.inliers()[2] == 0);
         auto& strip = user().find<panels::InlierStrip>("Inliers over time");
         QTest::mouseClick(&strip, Qt::LeftButton, {}, {qRound(strip.xOf(3)), 5});
         QVERIFY(user().waitForResult() && user().hasText("3 / 4"));
-        QCOMPARE_LT(std::abs(engine().preview()->result.detections.objects->front().angle - 90), 1);
+        QCOMPARE_LT(std::abs(columnIn(controllers().previews.preview()->result.detections, "angle").at(0) - 90), 1);
 
         const double left = view.viewTransform().origin.x();
         user().press(Qt::Key_M);

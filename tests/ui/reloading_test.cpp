@@ -20,7 +20,7 @@ class ReloadingTest : public WindowFixture {
     }
 
     /// -1 while nothing is shown.
-    double valueInView() const { return engine().preview() ? preview().result.image.at(9, 9) : -1; }
+    double valueInView() const { return controllers().previews.preview() ? preview().result.image.at(9, 9) : -1; }
 
 private Q_SLOTS:
     void replacedFileIsReloadedForPreviewAndExport()
@@ -40,7 +40,7 @@ private Q_SLOTS:
         QCOMPARE(relativeError(tempDir().readImage("out.tif"), preview().result.image), 0);
 
         fs::remove(path);
-        QVERIFY(user().waitForText("No such file") && !engine().preview());
+        QVERIFY(user().waitForText("No such file") && !controllers().previews.preview());
         tempDir().write("flat.npy", flatImage(50));
         QTRY_COMPARE_WITH_TIMEOUT(std::round(valueInView()), 50, timeoutMs);
     }
@@ -51,20 +51,20 @@ private Q_SLOTS:
         user().drop(writeVideo(6));
         user().addStep("Track");
         const auto framesMeasured = [&] {
-            return engine().measurementScan().isComplete()
-                       ? engine().measurementScan().measured()->population.frames().size()
+            return controllers().measurementScan.isComplete()
+                       ? controllers().measurementScan.measured()->population.frames().size()
                        : 0;
         };
         QTRY_COMPARE_WITH_TIMEOUT(framesMeasured(), 6U, timeoutMs);
         user().press(Qt::Key_F5);
-        QTRY_VERIFY_WITH_TIMEOUT(!engine().batchCounter().isRunning(), timeoutMs);
+        QTRY_VERIFY_WITH_TIMEOUT(!controllers().batchCounter.isRunning(), timeoutMs);
         const int stillId = workspace().sources().front().id();
-        QVERIFY(engine().batchCounter().countsOf(stillId));
+        QVERIFY(controllers().batchCounter.countsOf(stillId));
 
         tempDir().write("drops.png", flatImage(0));
         writeVideo(4);
         QTRY_COMPARE_WITH_TIMEOUT(framesMeasured(), 4U, timeoutMs);
-        QTRY_VERIFY_WITH_TIMEOUT(!engine().batchCounter().countsOf(stillId), timeoutMs);
+        QTRY_VERIFY_WITH_TIMEOUT(!controllers().batchCounter.countsOf(stillId), timeoutMs);
     }
 
     void folderReloadsOnlyWhenImagesChange()

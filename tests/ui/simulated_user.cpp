@@ -64,7 +64,9 @@ bool SimulatedUser::waitForText(const QString& text)
 
 bool SimulatedUser::waitForResult()
 {
-    return QTest::qWaitFor([&] { return window_.engine().preview() && window_.engine().isUpToDate(); }, timeoutMs);
+    return QTest::qWaitFor(
+        [&] { return window_.controllers().previews.preview() && window_.controllers().previews.isUpToDate(); },
+        timeoutMs);
 }
 
 void SimulatedUser::drop(const std::string& path, const QWidget* target)

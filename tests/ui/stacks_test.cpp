@@ -1,6 +1,7 @@
 #include "tests/support/harness.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/tables.h"
 #include "tests/ui/fixture.h"
 #include "ui/panels/viewer/projection_pane.h"
 
@@ -66,12 +67,12 @@ private Q_SLOTS:
         for (const char* step : {"Volume", "Circles"})
             user().addStep(step);
         QVERIFY(user().waitForResult() && preview().volume);
-        const Circle last = preview().result.detections.circles.value().at(2);
+        const Circle last = shapesIn<Circle>(preview().result.detections).at(2);
         auto& xy = user().find<panels::SlicePane>("XY");
         const QPoint centre = xy.positionOf({qRound(last.x), qRound(last.y), 0}).toPoint();
         user().hover(xy, centre);
         QCOMPARE(workspace().selectionModel().hovered().value().index, 2);
-        QSignalSpy previews(&user().window().engine(), &controllers::EngineBridge::previewChanged);
+        QSignalSpy previews(&user().window().controllers().previews, &controllers::PreviewController::previewChanged);
         user().clickAt(xy, centre);
         QVERIFY(previews.wait(60'000));
         QCOMPARE(workspace().selectionModel().selection().indices, std::vector{2});
@@ -114,10 +115,10 @@ private Q_SLOTS:
         QTest::keyClick(&limit, Qt::Key_Return);
         QVERIFY(user().waitForText("so frames are cut into tiles") && user().waitForResult());
         QCOMPARE_LT(relativeError(preview().result.image, runReference(stepOf("gaussian"), image).image), 1e-5);
-        QCOMPARE_LE(engine().heldBytes(), 300'000U);
+        QCOMPARE_LE(controllers().devices.heldBytes(), 300'000U);
 
         restart();
-        QCOMPARE(engine().memoryLimit(), 300'000U);
+        QCOMPARE(controllers().devices.memoryLimit(), 300'000U);
     }
 };
 

@@ -61,7 +61,7 @@ class TimelineTest : public WindowFixture {
         QVERIFY(user().waitForResult());
         user().press(Qt::Key_L, Qt::ControlModifier);
         user().press(Qt::Key_F5);
-        QTRY_VERIFY_WITH_TIMEOUT(!engine().batchCounter().isRunning(), timeoutMs);
+        QTRY_VERIFY_WITH_TIMEOUT(!controllers().batchCounter.isRunning(), timeoutMs);
         user().click("Show all");
     }
 

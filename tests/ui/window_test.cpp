@@ -2,6 +2,7 @@
 #include "tests/support/harness.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/tables.h"
 #include "tests/ui/fixture.h"
 #include "ui/panels/devices/speed_chart.h"
 #include "ui/panels/timeline/timeline_view.h"
@@ -25,7 +26,7 @@ class WindowTest : public WindowFixture {
 private Q_SLOTS:
     void dropTuneWatchAndExport()
     {
-        connect(&engine(), &controllers::EngineBridge::compiling, &user().window(),
+        connect(&controllers().devices, &controllers::DeviceController::compiling, &user().window(),
                 [&] { sawProgress_ |= user().hasText("Compiling kernels"); });
         user().drop(tempDir().write("drops.png", threeDroplets()));
         user().addStep("Circles");
@@ -62,7 +63,7 @@ private Q_SLOTS:
         user().drop(writeVideo(40));
         user().addStep("Circles");
         QVERIFY(user().waitForText("1 circle"));
-        connect(&engine(), &controllers::EngineBridge::previewChanged, &user().window(),
+        connect(&controllers().previews, &controllers::PreviewController::previewChanged, &user().window(),
                 [&] { shown_.push_back(preview().frame()); });
         user().click("Play or pause");
         QTRY_VERIFY_WITH_TIMEOUT(shown_.size() >= 6, timeoutMs);
@@ -78,7 +79,7 @@ private Q_SLOTS:
         user().press(Qt::Key_Comma);
         QVERIFY(user().waitForResult());
         QCOMPARE(preview().frame(), 38);
-        QCOMPARE_LT(maxMatchError(preview().result.detections.circles.value(), {{106, 48, 18}}), 0.5);
+        QCOMPARE_LT(maxMatchError(shapesIn<Circle>(preview().result.detections), {{106, 48, 18}}), 0.5);
 
         user().exportAs("Annotated video", tempDir().path("out.mp4"));
         const Image last = tempDir().readImage("out.mp4", 39);
@@ -90,13 +91,14 @@ private Q_SLOTS:
         user().drop(writeVideo(20));
         user().addStep("Gradient magnitude");
         QVERIFY(user().waitForResult());
-        if (engine().devices().size() < 2)
+        if (controllers().devices.all().size() < 2)
             QSKIP("Needs two devices, as CTest arranges");
         user().click("Play or pause");
-        const opencl::DeviceInfo other = engine().devices().at(engine().currentDevice()->index == 0 ? 1 : 0);
+        const opencl::DeviceInfo other =
+            controllers().devices.all().at(controllers().devices.currentDevice()->index == 0 ? 1 : 0);
         user().choose("Device", QString::fromStdString(other.name));
-        QCOMPARE(engine().currentDevice()->index, other.index);
-        QTRY_COMPARE_WITH_TIMEOUT(engine().heldBytes() > 0, true, timeoutMs);
+        QCOMPARE(controllers().devices.currentDevice()->index, other.index);
+        QTRY_COMPARE_WITH_TIMEOUT(controllers().devices.heldBytes() > 0, true, timeoutMs);
         const int frame = preview().frame();
         QTRY_VERIFY_WITH_TIMEOUT(preview().frame() != frame, timeoutMs);
         user().exportAs("Detections", tempDir().path("out.json"));
@@ -153,7 +155,7 @@ private Q_SLOTS:
 
     void benchmarkIsChartedAndCanBeStopped()
     {
-        QTRY_VERIFY_WITH_TIMEOUT(engine().currentDevice(), timeoutMs);
+        QTRY_VERIFY_WITH_TIMEOUT(controllers().devices.currentDevice(), timeoutMs);
         user().press(Qt::Key_B, Qt::ControlModifier);
         user().choose("Cases", "circles");
         user().click("Run");

@@ -158,7 +158,7 @@ private Q_SLOTS:
         user().click("Stop");
         QVERIFY(!user().hasText("Running all"));
         user().press(Qt::Key_F5);
-        QTRY_VERIFY_WITH_TIMEOUT(!engine().batchCounter().isRunning(), timeoutMs);
+        QTRY_VERIFY_WITH_TIMEOUT(!controllers().batchCounter.isRunning(), timeoutMs);
         QCOMPARE(detailOf(0), "7 circles · 7 frames");
         VERIFY_CONTAINS(detailOf(1), "it is not a PNG");
         QCOMPARE(detailOf(2), "3 circles");

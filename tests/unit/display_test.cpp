@@ -1,5 +1,6 @@
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/tables.h"
 #include "tests/support/temp_dir.h"
 #include "ui/render/annotate.h"
 #include "ui/render/display.h"
@@ -55,16 +56,14 @@ private Q_SLOTS:
     void svgLooksLikeTheAnnotatedImage()
     {
         const Image image = generateImage({120, 90}, SampleType::UInt8, [](int x, int, int) { return x; });
-        const FrameResult result{{image},
-                                 image,
-                                 {.circles = {{{70, 80, 30}}},
-                                  .lines = {{{100, 30}}},
-                                  .segments = {{{20, 150, 200, 120}}},
-                                  .keypoints = {{{180, 50, 60, 45}}}},
-                                 {2, 5, 5}};
+        Detections detections = foundBy<Circle>("circles", {{70, 80, 30}});
+        detections.append(foundBy<Line>("lines", {{100, 30}}));
+        detections.append(foundBy<Segment>("segments", {{20, 150, 200, 120}}));
+        detections.append(foundBy<Keypoint>("features", {{180, 50, 60, 45}}));
+        const FrameResult result{{image}, image, detections, {2, 5, 5}};
         Appearance appearance;
-        appearance[Layer::Lines].isShown = false;
-        appearance[Layer::Circles].width = 4;
+        appearance.setShown(schemaOf("lines"), false);
+        appearance.setStyle(schemaOf("circles"), {schemaOf("circles").colour, 4});
         const TempDir tempDir;
         const std::unique_ptr<io::Writer> writer =
             render::openSvgWriter(tempDir.path("a.svg"), batch::SvgBackground::Image, appearance);

@@ -5,8 +5,10 @@
 #include "engine/analysis/regions.h"
 #include "engine/analysis/statistics_accumulator.h"
 #include "engine/diagnostics/samples/scenes.h"
+#include "engine/ops/features/keypoint_table.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/tables.h"
 
 #include <numbers>
 
@@ -15,7 +17,7 @@ namespace {
 
 FrameResult resultWith(std::vector<Circle> circles)
 {
-    return {.frame = {Image::withoutPixels({{200, 100}}), "a.png"}, .detections = {.circles = std::move(circles)}};
+    return {.frame = {Image::withoutPixels({{200, 100}}), "a.png"}, .detections = foundBy("circles", circles)};
 }
 
 FrameResult measured(const analysis::MeasurementSettings& measurementSettings, FrameResult result)
@@ -23,9 +25,11 @@ FrameResult measured(const analysis::MeasurementSettings& measurementSettings, F
     return analysis::Measurer(measurementSettings, {}).measure(std::move(result));
 }
 
-double quantityOf(const FrameResult& result, Layer kind, std::string_view name)
+double quantityOf(const FrameResult& result, std::string_view operation, std::string_view name)
 {
-    return analysis::findQuantity(kind, name)->of(result, 0, UnitScale::of(result)).value();
+    return analysis::quantityNamed(*result.detections.find(schemaOf(operation)), name)
+        .of(0, UnitScale::of(result))
+        .value();
 }
 
 class MeasureTest : public QObject {
@@ -74,15 +78,15 @@ private Q_SLOTS:
     void quantitiesRespectUnitAndNonSquarePixels()
     {
         FrameResult result = resultWith({{10, 20, 5, 1}});
-        result.detections.segments = {{{0, 3, 8, 2, 1}}};
+        result.detections.append(foundBy<Segment>("segments", {{0, 3, 8, 2, 1}}));
         result.frame.pixelSize = {0.5, 2};
         result = measured({.unit = LengthUnit::Nanometre}, result);
-        QCOMPARE(quantityOf(result, Layer::Circles, "x"), 5000.0);
-        QCOMPARE(quantityOf(result, Layer::Circles, "y"), 40000.0);
-        QCOMPARE(quantityOf(result, Layer::Circles, "diameter"), 10000.0);
-        QCOMPARE(quantityOf(result, Layer::Circles, "area"), std::numbers::pi * 25e6);
-        QCOMPARE(quantityOf(result, Layer::Segments, "length"), std::hypot(4000, 2000));
-        QCOMPARE(quantityOf(result, Layer::Segments, "angle"), 180 - std::atan(0.5) * 180 / std::numbers::pi);
+        QCOMPARE(quantityOf(result, "circles", "x"), 5000.0);
+        QCOMPARE(quantityOf(result, "circles", "y"), 40000.0);
+        QCOMPARE(quantityOf(result, "circles", "diameter"), 10000.0);
+        QCOMPARE(quantityOf(result, "circles", "area"), std::numbers::pi * 25e6);
+        QCOMPARE(quantityOf(result, "segments", "length"), std::hypot(4000, 2000));
+        QCOMPARE(quantityOf(result, "segments", "angle"), 180 - std::atan(0.5) * 180 / std::numbers::pi);
     }
 
     void regionsIncludeAndExclude()
@@ -112,21 +116,22 @@ private Q_SLOTS:
         const Circle weak{30, 30, 5, 0.5};
         const FrameResult found = resultWith({whole, atEdge, atRegion, weak, {150, 50, 10, 0.9}});
         analysis::MeasurementSettings measurementSettings{.regions = {analysis::parseRegion("0,0,100,100")}};
-        QVERIFY(measured(measurementSettings, found).detections.circles ==
+        QVERIFY(shapesIn<Circle>(measured(measurementSettings, found).detections) ==
                 std::vector({whole, atEdge, atRegion, weak}));
         measurementSettings.excludesOnEdges = true;
         measurementSettings.scoreLimit = 0.6;
-        QVERIFY(measured(measurementSettings, found).detections.circles == std::vector({whole}));
+        QVERIFY(shapesIn<Circle>(measured(measurementSettings, found).detections) == std::vector({whole}));
         measurementSettings.regions.emplace_back(analysis::parseRegion("49,49,2,2")).isExcluded = true;
         QVERIFY(analysis::touchesEdge({53, 53, 10}, Box::of({200, 100}), measurementSettings.regions));
     }
 
     void keypointsKeepTheirDescriptorsThroughARegion()
     {
-        FrameResult found{
-            .detections = {.keypoints = {{{5, 5}, {50, 50}, {7, 7}}}, .descriptors = {2, {1, 2, 3, 4, 5, 6}}}};
+        FrameResult found{.detections = foundBy<Keypoint>("features", {{5, 5}, {50, 50}, {7, 7}})};
+        std::ranges::copy(std::vector<std::vector<float>>{{1, 2}, {3, 4}, {5, 6}},
+                          found.detections.tables[0].edit<std::vector<float>>(ops::descriptorField).begin());
         found = measured({.regions = {analysis::parseRegion("0,0,10,10")}}, found);
-        QCOMPARE(found.detections.descriptors.values, std::vector<float>({1, 2, 5, 6}));
+        QCOMPARE(ops::Descriptors::of(found.detections.tables[0]).values, std::vector<float>({1, 2, 5, 6}));
     }
 
     void correctionsSurviveChangedDetections()
@@ -149,13 +154,14 @@ private Q_SLOTS:
         const std::vector<Circle> expected{{100, 20, 10, 0.9}, {62, 22, 14, 1}, {150, 60, 9, 1}};
         for (const FrameResult& result :
              {measured(measurementSettings, found), measured(measurementSettings, looser)}) {
-            QVERIFY(result.detections.circles == expected);
-            QVERIFY(!result.measurements.circles[0].isManual && result.measurements.circles[1].isManual);
+            QVERIFY(shapesIn<Circle>(result.detections) == expected);
+            QVERIFY(columnIn(result.detections, "manual").at(0) == 0 &&
+                    columnIn(result.detections, "manual").at(1) == 1);
         }
 
         FrameResult later = found;
         later.frame.origin.page = 1;
-        QVERIFY(measured(measurementSettings, later).detections == found.detections);
+        QVERIFY(measured(measurementSettings, later).detections.hasSameShapes(found.detections));
         analysis::recordCorrection(measurementSettings.corrections, measured(measurementSettings, found), 2,
                                    std::nullopt);
         QCOMPARE(measurementSettings.corrections.size(), 2U);
@@ -166,14 +172,19 @@ private Q_SLOTS:
         Image image({5, 5}, SampleType::Float32);
         for (int i = 0; i < 25; ++i)
             image.samples<float>()[i] = static_cast<float>(i);
-        QCOMPARE(*analysis::meanInside(image, {2, 2, 1}), 12.0F);
-        QCOMPARE(*analysis::meanInside(image, {0, 0, 1}), 2.0F);
-        QVERIFY(!analysis::meanInside(image, {-9, 2, 3}) && !analysis::meanInside(image, {20, 20, 3}));
+        const auto meanInside = [&image](const Circle& circle) {
+            Table table = foundBy<Circle>("circles", {circle}).tables.front();
+            analysis::measureIntensity(table, image);
+            return table.find("brightness")->number(0);
+        };
+        QCOMPARE(*meanInside({2, 2, 1}), 12.0);
+        QCOMPARE(*meanInside({0, 0, 1}), 2.0);
+        QVERIFY(!meanInside({-9, 2, 3}) && !meanInside({20, 20, 3}));
         const std::vector<analysis::ProfilePoint> profile = analysis::profileAlong(image, {0.5, 1}, {6.5, 1});
         QCOMPARE(profile.size(), 4U);
         QCOMPARE(profile.back().brightness, 8.5);
         image.samples<float>()[7] = NAN;
-        QCOMPARE(*analysis::meanInside(image, {2, 2, 1}), 53.0F / 4);
+        QCOMPARE(*meanInside({2, 2, 1}), 53.0 / 4);
     }
 
     void clickSnapsToSurroundingCircle()

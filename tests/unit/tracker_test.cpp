@@ -4,6 +4,7 @@
 #include "engine/diagnostics/samples/scenes.h"
 #include "tests/support/property.h"
 #include "tests/support/suite.h"
+#include "tests/support/tables.h"
 
 #include <random>
 #include <set>
@@ -36,10 +37,8 @@ public:
         const Frame frame{.image = Image::withoutPixels({{size_.width, size_.height}}),
                           .index = index_++,
                           .origin = {.position = position++}};
-        latest = measurer_.measure({.frame = frame, .detections = {.circles = std::move(circles)}});
-        std::vector<int> ids(latest.measurements.circles.size());
-        std::ranges::transform(latest.measurements.circles, ids.begin(), &CircleAttributes::track);
-        return ids;
+        latest = measurer_.measure({.frame = frame, .detections = foundBy("circles", circles)});
+        return columnIn<int>(latest.detections, "track");
     }
 
     FrameResult latest;
@@ -90,8 +89,8 @@ private Q_SLOTS:
         for (int frame = 0; frame < 20; ++frame)
             QCOMPARE(tracker.trackIdsOf({at(400 + 9 * frame, 500), at(575 - 9 * frame, 501)}), std::vector({1, 2}));
         VERIFY_NEAR(
-            *analysis::findQuantity(Layer::Circles, "speed")->of(tracker.latest, 0, UnitScale::of(tracker.latest)), 90,
-            1e-3);
+            *analysis::quantityNamed(*tracker.latest.detections.sized(), "speed").of(0, UnitScale::of(tracker.latest)),
+            90, 1e-3);
     }
 
     void gapIsBridgedOnlyUpToItsLimit()

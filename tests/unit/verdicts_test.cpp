@@ -5,6 +5,7 @@
 #include "engine/sandbox/binary.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/tables.h"
 #include "tests/support/temp_dir.h"
 
 #include <QDir>
@@ -95,13 +96,15 @@ private Q_SLOTS:
     {
         const Circle strong{10, 10, 5, 0.9F};
         const Circle weak{50, 50, 5, 0.41F};
-        const verify::DetectionTolerance tolerance({.circles = std::vector{strong, weak}}, {200, 200});
-        const auto agree = [&](const std::vector<Circle>& got) { return tolerance.compare({.circles = got}).agrees(); };
+        const verify::DetectionTolerance tolerance(foundBy<Circle>("circles", {strong, weak}), {200, 200});
+        const auto agree = [&](const std::vector<Circle>& got) {
+            return tolerance.compare(foundBy("circles", got)).agrees();
+        };
         QVERIFY(agree({weak, {10.2F, 10, 5, 0.88F}}));
         QVERIFY(!agree({weak, {10.5F, 10, 5, 0.9F}}) && !agree({weak, {10, 10, 5, 0.8F}}));
         QVERIFY(!agree({strong, strong, weak}) && !agree({strong}) && !agree({weak, {10, 10, 5, NAN}}));
-        QVERIFY(verify::DetectionTolerance({.lines = {{{40, 0.1F, 1}}}}, {200, 200})
-                    .compare({.lines = {{{-39.7F, 179.95F, 1}}}})
+        QVERIFY(verify::DetectionTolerance(foundBy<Line>("lines", {{40, 0.1F, 1}}), {200, 200})
+                    .compare(foundBy<Line>("lines", {{-39.7F, 179.95F, 1}}))
                     .agrees());
     }
 
@@ -110,9 +113,11 @@ private Q_SLOTS:
         const Circle strong{10, 10, 5, 0.9F};
         const Circle weak{50, 50, 5, 0.41F};
         const Circle faint{90, 90, 5, 0.4F};
-        verify::DetectionTolerance tolerance({.circles = std::vector{strong, weak}}, {200, 200});
-        tolerance.widen({.circles = std::vector<Circle>{{10, 10, 5, 0.85F}, faint}});
-        const auto agree = [&](const std::vector<Circle>& got) { return tolerance.compare({.circles = got}).agrees(); };
+        verify::DetectionTolerance tolerance(foundBy<Circle>("circles", {strong, weak}), {200, 200});
+        tolerance.widen(foundBy<Circle>("circles", {{10, 10, 5, 0.85F}, faint}));
+        const auto agree = [&](const std::vector<Circle>& got) {
+            return tolerance.compare(foundBy("circles", got)).agrees();
+        };
         QVERIFY(agree({strong}) && agree({strong, weak, faint}) && agree({{10, 10, 5, 0.84F}, weak}));
         // A score that varies under dither justifies neither a far lower score nor losing the circle.
         QVERIFY(!agree({{10, 10, 5, 0.55F}, weak}) && !agree({weak}));

@@ -3,6 +3,7 @@
 #include "engine/platform/files.h"
 #include "tests/support/harness.h"
 #include "tests/support/suite.h"
+#include "tests/support/tables.h"
 #include "tests/support/temp_dir.h"
 
 #include <QDir>
@@ -34,8 +35,8 @@ private Q_SLOTS:
         QVERIFY(document.pipeline.at(0) == stepOf("gaussian sigma=1.5 border=nearest") &&
                 !document.pipeline.at(1).enabled);
         Appearance appearance{Contrast::Fixed, {10, 900.5}, ColourMap::Viridis};
-        appearance[Layer::Circles] = {0xFF8000, 3};
-        appearance[Layer::NearMisses].isShown = false;
+        appearance.setStyle(schemaOf("circles"), {0xFF8000, 3});
+        appearance.setShown(nearMissLayer, false);
         QVERIFY(document.appearance == appearance);
         QVERIFY(document.viewState == document::ViewState({1, 12, 0, true, document::Camera{40.5, 30, 4},
                                                            document::VolumeViewState{7, 8, 30, -20}}));
@@ -63,7 +64,7 @@ private Q_SLOTS:
         measurementSettings.regions.back().isExcluded = true;
         QVERIFY(document.measurementSettings == measurementSettings);
         QVERIFY(document.appearance.hasScaleBar && document.appearance.hasTimeStamp &&
-                !document.appearance[Layer::Tracks].isShown);
+                !document.appearance.styleOf(trackLayer).isShown);
 
         const TempDir tempDir;
         document::saveWorkspace(document, tempDir.path("again.ocellus"));
@@ -72,11 +73,6 @@ private Q_SLOTS:
         tempDir.write("bad.ocellus", tempDir.read("again.ocellus").replace("9.1", "-1"));
         VERIFY_CONTAINS(errorOf([&] { document::loadWorkspace(ops::catalogue(), tempDir.path("bad.ocellus")); }),
                         "correction 1: \"radius\"");
-
-        // Without measurement settings, older releases can still open it.
-        document.measurementSettings = {};
-        document::saveWorkspace(document, tempDir.path("again.ocellus"));
-        VERIFY_CONTAINS(tempDir.read("again.ocellus"), "\"version\": 1");
     }
 
     void filesAreFoundWhetherTheyMovedAlongOrStayed()

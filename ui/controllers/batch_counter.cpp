@@ -6,14 +6,23 @@
 
 namespace ocellus::controllers {
 
-void SourceCounts::count(const Detections& detections)
+SourceCounts SourceCounts::of(const Detections& detections)
 {
-    detections.forEachList(
-        [this]<typename Detection>(const std::vector<Detection>& list) { byLayer[layerOf<Detection>] += list.size(); });
+    SourceCounts counts{.frames = 1, .isComplete = true};
+    for (const Table& table : detections.tables)
+        counts.rows.emplace_back(&table.schema(), table.size());
+    return counts;
 }
 
-BatchCounter::BatchCounter(model::Workspace& workspace, SourceRunner::Submit submit)
-    : workspace_(workspace), runner_(std::move(submit))
+void SourceCounts::addRowsOf(const SourceCounts& other)
+{
+    rows.resize(other.rows.size());
+    for (std::size_t i = 0; i < rows.size(); ++i)
+        rows[i] = {other.rows[i].first, rows[i].second + other.rows[i].second};
+}
+
+BatchCounter::BatchCounter(model::Workspace& workspace, DeviceController& devices)
+    : workspace_(workspace), scanner_(devices)
 {
     connect(&workspace, &model::Workspace::pipelineChanged, this, &BatchCounter::clear);
     connect(&workspace, &model::Workspace::measurementChanged, this, &BatchCounter::clear);
@@ -44,7 +53,7 @@ void BatchCounter::cancel()
 {
     if (!isRunning())
         return;
-    std::exchange(stop_, {}).request_stop();
+    scanner_.stop();
     const int interrupted = std::exchange(waiting_, {}).front();
     counts_.erase(interrupted);
     Q_EMIT countsChanged(interrupted);
@@ -63,10 +72,8 @@ void BatchCounter::invalidateSource(int row)
     const int id = workspace_.sources().at(row).id();
     counts_.erase(id);
     Q_EMIT countsChanged(id);
-    if (isRunning() && waiting_.front() == id) {
-        std::exchange(stop_, {}).request_stop();
+    if (isRunning() && waiting_.front() == id)
         runNext();
-    }
 }
 
 const SourceCounts* BatchCounter::countsOf(int sourceId) const
@@ -77,8 +84,7 @@ const SourceCounts* BatchCounter::countsOf(int sourceId) const
 
 void BatchCounter::setFromPreview(int sourceId, const Detections& detections)
 {
-    SourceCounts& counts = counts_[sourceId] = {.frames = 1, .isComplete = true};
-    counts.count(detections);
+    counts_[sourceId] = SourceCounts::of(detections);
     Q_EMIT countsChanged(sourceId);
 }
 
@@ -89,14 +95,17 @@ void BatchCounter::runNext()
         run(workspace_.sources().at(workspace_.rowOf(waiting_.front())));
 }
 
-void BatchCounter::record(int sourceId, const SourceCounts& counts)
+void BatchCounter::finish(int sourceId, const runtime::JobEnd& end)
 {
-    counts_[sourceId] = counts;
+    SourceCounts& counts = counts_[sourceId] = running_;
+    counts.isComplete = true;
+    counts.hasFailed = end.error || end.cancelled || counts.skipped == counts.frames;
+    if (end.error)
+        counts.problem = end.error->what();
+    if (end.cancelled)
+        counts.problem = tr("The device was changed before this source was done.");
     Q_EMIT countsChanged(sourceId);
-    if (!counts.isComplete) {
-        Q_EMIT progressChanged(std::min(done_ + counts.frames, total_), total_);
-        return;
-    }
+
     done_ += workspace_.sources().at(workspace_.rowOf(sourceId)).frameCountInExports();
     waiting_.pop_front();
     runNext();
@@ -104,38 +113,29 @@ void BatchCounter::record(int sourceId, const SourceCounts& counts)
 
 void BatchCounter::run(const model::Source& source)
 {
-    // A job's callbacks never run concurrently, so they can share this without a lock.
-    const auto counts = std::make_shared<SourceCounts>();
-    runtime::Job job{.pipeline = workspace_.pipeline(),
-                     .stop = stop_.get_token(),
-                     .overrides = batch::inputOverridesOf(workspace_.pipeline(), workspace_.measurementSettings())};
-    const auto report = [this, counts, id = source.id(), stop = job.stop] {
-        model::postTo(this, [this, id, stop, copy = *counts] {
-            if (!stop.stop_requested())
-                record(id, copy);
-        });
+    running_ = {};
+    SourceScanner::Scan scan{workspace_.pipeline(),
+                             batch::inputOverridesOf(workspace_.pipeline(), workspace_.measurementSettings())};
+    scan.onFrame = [this, measurer = batch::measurerFor(scan.pipeline, workspace_.measurementSettings())](
+                       const FrameResult& result) {
+        return [this, counts = SourceCounts::of(measurer.measureWithoutTracking(result).detections)] {
+            running_.addRowsOf(counts);
+        };
     };
-    job.onFrame = [counts, measurer = batch::measurerFor(job.pipeline, workspace_.measurementSettings())](
-                      const FrameResult& result) { counts->count(measurer.measureWithoutTracking(result).detections); };
-    job.onSkipped = [counts](int /*index*/, const Error& cause) {
-        if (counts->skipped++ == 0)
-            counts->problem = cause.what();
+    scan.onSkipped = [this](int /*frame*/, const Error& cause) {
+        if (running_.skipped++ == 0)
+            running_.problem = cause.what();
     };
-    job.onProgress = [counts, report](const runtime::Progress& progress) {
+    scan.onProgress = [this, id = source.id()](const runtime::Progress& progress) {
         if (progress.unit != runtime::Progress::Unit::Tiles)
-            counts->frames = std::max(counts->frames, progress.done);
-        report();
+            running_.frames = std::max(running_.frames, progress.done);
+        counts_[id] = running_;
+        Q_EMIT countsChanged(id);
+        Q_EMIT progressChanged(std::min(done_ + running_.frames, total_), total_);
     };
-    job.onEnd = [counts, report](const runtime::JobEnd& end) {
-        counts->isComplete = true;
-        counts->hasFailed = end.error || end.cancelled || counts->skipped == counts->frames;
-        if (end.error)
-            counts->problem = end.error->what();
-        if (end.cancelled)
-            counts->problem = tr("The device was changed before this source was done.");
-        report();
-    };
-    runner_.run(std::move(job), source);
+    scan.onEnd = std::bind_front(&BatchCounter::finish, this, source.id());
+    scanner_.rewind();
+    scanner_.start(source, std::move(scan));
 }
 
 } // namespace ocellus::controllers

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/controllers/source_runner.h"
+#include "ui/controllers/source_scanner.h"
 #include "ui/model/workspace.h"
 
 #include <deque>
@@ -13,12 +13,13 @@ namespace ocellus::controllers {
 struct SourceCounts {
     int frames = 0; ///< Processed or skipped
     int skipped = 0;
-    std::map<Layer, std::size_t> byLayer;
+    std::vector<std::pair<const Schema*, std::size_t>> rows; ///< Of each table, in the pipeline's order
     QString problem; ///< The error that stopped the source, or else that of the first skipped frame
     bool hasFailed = false;
     bool isComplete = false;
 
-    void count(const Detections& detections);
+    static SourceCounts of(const Detections& detections);
+    void addRowsOf(const SourceCounts& other);
 };
 
 /// Implements "Run all": runs the pipeline over every source in the background and counts the detections, without
@@ -27,8 +28,7 @@ class BatchCounter : public QObject {
     Q_OBJECT
 
 public:
-    BatchCounter(model::Workspace& workspace, SourceRunner::Submit submit);
-    ~BatchCounter() override { stop_.request_stop(); }
+    BatchCounter(model::Workspace& workspace, DeviceController& devices);
 
     void start();
 
@@ -55,15 +55,16 @@ private:
     void invalidateSource(int row);
     void runNext();
     void run(const model::Source& source);
-    void record(int sourceId, const SourceCounts& counts);
+    void finish(int sourceId, const runtime::JobEnd& end);
 
     model::Workspace& workspace_;
     std::map<int, SourceCounts> counts_;
     std::vector<model::SourceEntry> entries_; ///< The sources that the counts refer to
     std::deque<int> waiting_;                 ///< Source IDs; the first is running
+    SourceCounts running_;                    ///< Of that source
     int done_ = 0, total_ = 0;
-    std::stop_source stop_;
-    SourceRunner runner_;
+
+    SourceScanner scanner_;
 };
 
 } // namespace ocellus::controllers

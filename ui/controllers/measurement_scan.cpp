@@ -16,10 +16,8 @@ Pipeline withoutTracking(Pipeline pipeline)
 
 std::shared_ptr<const FrameResult> withoutPixelData(const FrameResult& result)
 {
-    FrameResult kept{.frame = result.frame, .detections = {.circles = result.detections.circles}};
+    FrameResult kept{.frame = result.frame, .detections = {{*result.detections.sized()}}};
     kept.frame.image = Image::withoutPixels(result.frame.image.format());
-    if (!kept.detections.circles)
-        kept.detections.segments = result.detections.segments;
     return std::make_shared<FrameResult>(std::move(kept));
 }
 
@@ -45,13 +43,12 @@ measureAll(std::span<const std::shared_ptr<const FrameResult>> unmeasured, const
 
 } // namespace
 
-MeasurementScan::MeasurementScan(model::Workspace& workspace, SourceRunner::Submit submit)
-    : workspace_(workspace), runner_(std::move(submit))
+MeasurementScan::MeasurementScan(model::Workspace& workspace, DeviceController& devices)
+    : workspace_(workspace), scanner_(devices)
 {
-    debounce_.setSingleShot(true);
-    debounce_.setInterval(400);
+
     throttle_.setSingleShot(true);
-    connect(&debounce_, &QTimer::timeout, this, &MeasurementScan::scan);
+    connect(&scanner_, &SourceScanner::due, this, &MeasurementScan::scan);
     connect(&throttle_, &QTimer::timeout, this, &MeasurementScan::measure);
     connect(&workspace, &model::Workspace::currentSourceChanged, this, &MeasurementScan::restart);
     connect(&workspace, &model::Workspace::pipelineChanged, this, &MeasurementScan::onPipelineChanged);
@@ -60,7 +57,7 @@ MeasurementScan::MeasurementScan(model::Workspace& workspace, SourceRunner::Subm
 
 bool MeasurementScan::applies() const
 {
-    return workspace_.frameCount() > 1 && batch::findsSizes(pipeline_) &&
+    return workspace_.frameCount() > 1 && batch::sizedSchemaOf(pipeline_) &&
            ops::outputKindOf(pipeline_) != ops::OutputKind::SingleImage;
 }
 
@@ -70,26 +67,14 @@ void MeasurementScan::setRequested(bool isRequested)
         scan();
 }
 
-void MeasurementScan::pause()
-{
-    isPaused_ = true;
-    scan();
-}
-
-void MeasurementScan::resume()
-{
-    isPaused_ = false;
-    debounce_.start();
-}
-
 void MeasurementScan::reset()
 {
-    std::exchange(scanStop_, {}).request_stop();
+    scanner_.rewind();
     std::exchange(measureStop_, {}).request_stop();
     unmeasured_.clear();
     measured_.reset();
     problem_.clear();
-    next_ = 0;
+
     isMeasuring_ = isStale_ = false;
 }
 
@@ -98,7 +83,7 @@ void MeasurementScan::restart()
     reset();
     pipeline_ = workspace_.pipeline();
     bounds_ = batch::inputOverridesOf(pipeline_, workspace_.measurementSettings()).bounds;
-    debounce_.start();
+    scanner_.schedule();
     Q_EMIT changed();
 }
 
@@ -111,7 +96,7 @@ void MeasurementScan::onPipelineChanged()
         return;
     }
     pipeline_ = latest;
-    debounce_.start();
+    scanner_.schedule();
     invalidate();
 }
 
@@ -125,39 +110,31 @@ void MeasurementScan::onMeasurementChanged()
 
 void MeasurementScan::scan()
 {
-    std::exchange(scanStop_, {}).request_stop();
-    if (isPaused_ || !applies() || !(isRequested_ || ops::stepIndexOf("track", pipeline_)) ||
-        next_ >= workspace_.frameCount())
+    scanner_.stop();
+    if (!applies() || !(isRequested_ || ops::stepIndexOf("track", pipeline_)) ||
+        scanner_.nextFrame() >= workspace_.frameCount())
         return;
     if (ops::outputKindOf(pipeline_) != ops::OutputKind::Frames)
         reset(); // A volume cannot be resumed halfway.
-    runtime::Job job{.frames = {next_, workspace_.frameCount()},
-                     .pipeline = pipeline_,
-                     .stop = scanStop_.get_token(),
-                     .overrides = {.bounds = bounds_}};
-    const auto record = [this, stop = job.stop](int frame, const std::shared_ptr<const FrameResult>& result) {
-        model::postTo(this, [this, stop, frame, result] {
-            if (stop.stop_requested())
-                return;
-            next_ = std::max(next_, frame + 1);
-            if (result)
-                unmeasured_.push_back(result);
+    SourceScanner::Scan scan{pipeline_, {.bounds = bounds_}};
+    scan.onSkipped = [this](int /*frame*/, const Error& /*shownWhenViewed*/) { invalidate(); };
+    scan.onFrame = [this](const FrameResult& result) {
+        return [this, kept = withoutPixelData(result)] {
+            unmeasured_.push_back(kept);
             invalidate();
-        });
+        };
     };
-    job.onSkipped = [record](int index, const Error& /*shownWhenViewed*/) { record(index, nullptr); };
-    job.onFrame = [record](const FrameResult& result) { record(result.frame.index, withoutPixelData(result)); };
-    job.onEnd = [this, stop = job.stop](const runtime::JobEnd& end) {
-        model::postTo(this, [this, stop, end] {
-            if (stop.stop_requested() || !end.error)
-                return;
-            problem_ =
-                tr("Stopped after %1 of %2 frames. %3").arg(next_).arg(workspace_.frameCount()).arg(end.error->what());
-            Q_EMIT changed();
-        });
+    scan.onEnd = [this](const runtime::JobEnd& end) {
+        if (!end.error)
+            return;
+        problem_ = tr("Stopped after %1 of %2 frames. %3")
+                       .arg(scanner_.nextFrame())
+                       .arg(workspace_.frameCount())
+                       .arg(end.error->what());
+        Q_EMIT changed();
     };
     problem_.clear();
-    runner_.run(std::move(job), *workspace_.currentSource());
+    scanner_.start(*workspace_.currentSource(), std::move(scan));
 }
 
 void MeasurementScan::invalidate()
@@ -165,7 +142,7 @@ void MeasurementScan::invalidate()
     constexpr int whileScanning = 250;
     isStale_ = !unmeasured_.empty();
     if (isStale_ && !isMeasuring_ && !throttle_.isActive())
-        throttle_.start(next_ < workspace_.frameCount() ? whileScanning : 0);
+        throttle_.start(scanner_.nextFrame() < workspace_.frameCount() ? whileScanning : 0);
 }
 
 void MeasurementScan::measure()
@@ -193,11 +170,16 @@ void MeasurementScan::addTracks(FrameResult& result) const
         return;
     const std::map<int, FrameResult>& frames = measured_->frames;
     const auto current = frames.find(result.frame.index);
-    if (current == frames.end() || current->second.detections.circles != result.detections.circles)
+    Table* table = result.detections.sized();
+    if (current == frames.end() || !table || current->second.detections.sized()->shapes() != table->shapes())
         return;
-    for (std::size_t i = 0; i < result.measurements.circles.size(); ++i) {
-        result.measurements.circles[i].track = current->second.measurements.circles[i].track;
-        result.measurements.circles[i].displacement = current->second.measurements.circles[i].displacement;
+    for (const Column& column : current->second.detections.sized()->columns()) {
+        if (column.field.role == Role::Track || column.field.role == Role::Motion)
+            std::visit(
+                [&]<typename Value>(const std::vector<Value>& values) {
+                    std::ranges::copy(values, table->edit<Value>(column.field).begin());
+                },
+                column.values);
     }
     analysis::Trails trails;
     for (auto earlier = frames.lower_bound(current->first - analysis::Trails::frames); earlier != std::next(current);

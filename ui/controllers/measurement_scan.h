@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/analysis/population.h"
-#include "ui/controllers/source_runner.h"
+#include "ui/controllers/source_scanner.h"
 #include "ui/model/workspace.h"
 
 #include <QTimer>
@@ -21,7 +21,7 @@ public:
         std::map<int, FrameResult> frames; ///< Without pixels; filled only when tracking
     };
 
-    MeasurementScan(model::Workspace& workspace, SourceRunner::Submit submit);
+    MeasurementScan(model::Workspace& workspace, DeviceController& devices);
     ~MeasurementScan() override { reset(); }
 
     /// Whether the source has several frames and the pipeline detects something with a size.
@@ -32,7 +32,10 @@ public:
     const std::shared_ptr<const Results>& measured() const { return measured_; }
 
     /// Whether measured() covers all frames and reflects the latest change.
-    bool isComplete() const { return measured_ && next_ == workspace_.frameCount() && !isMeasuring_ && !isStale_; }
+    bool isComplete() const
+    {
+        return measured_ && scanner_.nextFrame() == workspace_.frameCount() && !isMeasuring_ && !isStale_;
+    }
 
     /// Why the scan stopped early, and at which frame. Empty if it did not.
     const QString& problem() const { return problem_; }
@@ -40,9 +43,7 @@ public:
     /// Adds track IDs and trails to a measured frame, if they are known yet.
     void addTracks(FrameResult& result) const;
 
-    /// The scan pauses during exports, and resumes at the same frame.
-    void pause();
-    void resume();
+    void setPaused(bool isPaused) { scanner_.setPaused(isPaused); }
 
 Q_SIGNALS:
     void changed();
@@ -61,14 +62,14 @@ private:
     std::optional<Box> bounds_;
     std::vector<std::shared_ptr<const FrameResult>> unmeasured_;
     std::shared_ptr<const Results> measured_;
-    int next_ = 0;
+
     QString problem_;
-    bool isRequested_ = false, isPaused_ = false;
+    bool isRequested_ = false;
     bool isMeasuring_ = false, isStale_ = false;
-    QTimer debounce_; ///< Delays the scan until a slider stops moving
+
     QTimer throttle_; ///< Limits how often the results are recomputed
-    std::stop_source scanStop_, measureStop_;
-    SourceRunner runner_;
+    std::stop_source measureStop_;
+    SourceScanner scanner_;
     TaskQueue measurer_;
 };
 

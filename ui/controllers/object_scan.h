@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/controllers/source_runner.h"
+#include "ui/controllers/source_scanner.h"
 #include "ui/model/workspace.h"
 
 #include <QTimer>
@@ -15,16 +15,13 @@ class ObjectScan : public QObject {
     Q_OBJECT
 
 public:
-    ObjectScan(model::Workspace& workspace, SourceRunner::Submit submit);
-    ~ObjectScan() override { stop_.request_stop(); }
+    ObjectScan(model::Workspace& workspace, DeviceController& devices);
 
     /// The inlier count of the best match in each frame, or nullopt for a frame not yet scanned. Empty if there is
     /// nothing to search for.
     const std::vector<std::optional<int>>& inliers() const { return inliers_; }
 
-    /// The scan pauses during exports, and resumes at the same frame.
-    void pause();
-    void resume();
+    void setPaused(bool isPaused) { scanner_.setPaused(isPaused); }
 
 Q_SIGNALS:
     void changed();
@@ -36,11 +33,8 @@ private:
     model::Workspace& workspace_;
     std::vector<Region> regions_;
     std::vector<std::optional<int>> inliers_;
-    int next_ = 0;
-    bool isPaused_ = false;
-    QTimer debounce_; ///< Delays the scan until a slider stops moving
-    std::stop_source stop_;
-    SourceRunner runner_;
+
+    SourceScanner scanner_;
 };
 
 } // namespace ocellus::controllers

@@ -2,13 +2,14 @@
 
 namespace ocellus::controllers {
 
-Playback::Playback(model::Workspace& workspace, EngineBridge& engine) : workspace_(workspace), engine_(engine)
+Playback::Playback(model::Workspace& workspace, PreviewController& previews)
+    : workspace_(workspace), previews_(previews)
 {
     timer_.setSingleShot(true);
     timer_.setTimerType(Qt::PreciseTimer);
     connect(&timer_, &QTimer::timeout, this, &Playback::advance);
-    connect(&engine, &EngineBridge::previewChanged, this, &Playback::scheduleNext);
-    connect(&engine, &EngineBridge::previewFailed, this, [this] { setPlaying(false); });
+    connect(&previews, &PreviewController::previewChanged, this, &Playback::scheduleNext);
+    connect(&previews, &PreviewController::previewFailed, this, [this] { setPlaying(false); });
     connect(&workspace, &model::Workspace::currentSourceChanged, this, [this] { setPlaying(false); });
 }
 
@@ -28,8 +29,8 @@ void Playback::step(int frames)
 
 void Playback::scheduleNext()
 {
-    const bool shown = engine_.preview() && engine_.preview()->frame() == workspace_.frame();
-    if (playing_ && !timer_.isActive() && (shown || engine_.isUpToDate()))
+    const bool shown = previews_.preview() && previews_.preview()->frame() == workspace_.frame();
+    if (playing_ && !timer_.isActive() && (shown || previews_.isUpToDate()))
         timer_.start(std::max(0, static_cast<int>(inMilliseconds(due_ - Clock::now()))));
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/controllers/engine_bridge.h"
+#include "ui/controllers/preview_controller.h"
 
 namespace ocellus::controllers {
 
@@ -10,7 +10,7 @@ class Playback : public QObject {
     Q_OBJECT
 
 public:
-    Playback(model::Workspace& workspace, EngineBridge& engine);
+    Playback(model::Workspace& workspace, PreviewController& previews);
 
     bool isPlaying() const { return playing_; }
     void setPlaying(bool playing);
@@ -26,7 +26,7 @@ private:
     void advance();
 
     model::Workspace& workspace_;
-    EngineBridge& engine_;
+    PreviewController& previews_;
     QTimer timer_;
     Clock::time_point due_;
     bool playing_ = false;

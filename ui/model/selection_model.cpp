@@ -18,7 +18,7 @@ void SelectionModel::select(Selection selection)
 
 void SelectionModel::toggle(render::DetectionIndex detection)
 {
-    Selection next = selection_.layer == detection.layer ? selection_ : Selection{detection.layer};
+    Selection next = selection_.schema == detection.schema ? selection_ : Selection{detection.schema};
     if (std::erase(next.indices, detection.index) == 0)
         next.indices.push_back(detection.index);
     select(std::move(next));
@@ -27,23 +27,19 @@ void SelectionModel::toggle(render::DetectionIndex detection)
 void SelectionModel::clear()
 {
     hover(std::nullopt);
-    select({selection_.layer});
+    select({selection_.schema});
 }
 
 Detections SelectionModel::highlighted(const Detections& detections) const
 {
     Detections result;
-    detections.forEachList([&]<typename Detection>(const std::vector<Detection>& list) {
-        std::vector<Detection>& chosen = (result.*Schema<Detection>::list).emplace();
-        const auto add = [&](Layer layer, int index) {
-            if (layer == layerOf<Detection> && index < std::ssize(list))
-                chosen.push_back(list[index]);
-        };
-        if (hovered_)
-            add(hovered_->layer, hovered_->index);
-        for (const int index : selection_.indices)
-            add(selection_.layer, index);
-    });
+    for (const Table& table : detections.tables) {
+        std::vector<int> rows = selection_.schema == &table.schema() ? selection_.indices : std::vector<int>();
+        if (hovered_ && hovered_->schema == &table.schema())
+            rows.push_back(hovered_->index);
+        std::erase_if(rows, [&table](int row) { return row >= std::ssize(table); });
+        result.tables.push_back(table.selected(rows));
+    }
     return result;
 }
 

@@ -12,7 +12,7 @@ class SelectionModel : public QObject {
 
 public:
     struct Selection {
-        Layer layer = Layer::Circles;
+        const Schema* schema = nullptr;
         std::vector<int> indices;
         bool operator==(const Selection&) const = default;
     };

@@ -31,7 +31,7 @@ void SerialTaskQueue::post(std::function<void()> task, const QString& messageFor
 
 void SerialTaskQueue::waitForAll()
 {
-    worker_.run([] {}).wait();
+    worker_.waitForAll();
 }
 
 } // namespace ocellus::model

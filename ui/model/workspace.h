@@ -113,7 +113,7 @@ public:
 
     /// Manual corrections. `shown` is the displayed, measured result. Without an index, the circle is added.
     void placeCircle(const FrameResult& shown, std::optional<int> index, const Circle& circle);
-    void deleteSelectedCircles(const FrameResult& shown);
+    void deleteSelection(const FrameResult& shown);
 
     /// A circle that the user clicked, to teach the detector.
     struct Example {

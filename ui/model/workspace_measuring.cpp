@@ -22,10 +22,10 @@ void Workspace::placeCircle(const FrameResult& shown, std::optional<int> index, 
                       });
 }
 
-void Workspace::deleteSelectedCircles(const FrameResult& shown)
+void Workspace::deleteSelection(const FrameResult& shown)
 {
     const SelectionModel::Selection selection = selectionModel_.selection();
-    if (selection.layer != Layer::Circles)
+    if (!selection.schema || selection.schema->shape != ShapeKind::Circle)
         return;
     changeMeasurement(selection.indices.size() == 1 ? tr("deleting a circle") : tr("deleting circles"),
                       [&](analysis::MeasurementSettings& measurementSettings) {

@@ -95,7 +95,7 @@ void paintList(QPainter& painter, const std::vector<Detection>& list, const View
     // threshold is lower, unless the user chose thicker lines.
     const bool isDense = std::is_same_v<Detection, Keypoint> && style.width <= LayerStyle().width;
     const bool useHairlines = list.size() > (isDense ? 60 : 1000);
-    const double width = lineWidthFactor<Detection> * style.width;
+    const double width = style.width;
     PainterCanvas canvas(painter, viewTransform, visible, quality);
     painter.setPen(QPen(QColor(style.colour), useHairlines ? 0 : width, Qt::SolidLine,
                         quality == StrokeQuality::Exact ? Qt::RoundCap : Qt::SquareCap));
@@ -158,33 +158,37 @@ void paintDetections(QPainter& painter, const Detections& detections, const View
                      const QRectF& visible, const Appearance& appearance, RenderTarget target)
 {
     constexpr std::size_t maxSmooth = 3000;
-    detections.forEachList([&]<typename Detection>(const std::vector<Detection>& list) {
-        const LayerStyle& style = appearance[layerOf<Detection>];
-        if (!style.isShown)
-            return;
-        if constexpr (std::is_same_v<Detection, Keypoint>)
-            paintKeypoints(painter, list, viewTransform, visible, style, target);
-        else
-            paintList(painter, list, viewTransform, visible, style, qualityFor(list.size(), maxSmooth, target));
-    });
+    for (const Table& table : detections.tables) {
+        const LayerStyle style = outlineStyleOf(table.schema(), appearance);
+        const auto paint = [&]<typename Type>(const std::vector<Type>& list) {
+            if constexpr (std::is_same_v<Type, Keypoint>)
+                paintKeypoints(painter, list, viewTransform, visible, style, target);
+            else
+                paintList(painter, list, viewTransform, visible, style, qualityFor(list.size(), maxSmooth, target));
+        };
+        if (style.isShown)
+            std::visit(paint, table.shapes());
+    }
 }
 
 void paintNearMisses(QPainter& painter, const Detections& detections, const ViewTransform& viewTransform,
                      const QRectF& visible, const Appearance& appearance)
 {
     constexpr std::size_t maxSmooth = 300;
-    PainterCanvas canvas(painter, viewTransform, visible,
-                         qualityFor(detections.nearMisses.size(), maxSmooth, RenderTarget::Screen));
-    painter.setOpacity(0.55);
-    const auto paint = [&]<typename Detection>(const Detection& detection) {
-        const LayerStyle& style = appearance[layerOf<Detection>];
-        if (!style.isShown || !appearance[Layer::NearMisses].isShown)
-            return;
+    for (const Table& table : detections.nearMisses) {
+        const LayerStyle style = appearance.styleOf(table.schema());
+        if (!style.isShown || !appearance.styleOf(nearMissLayer).isShown)
+            continue;
+        PainterCanvas canvas(painter, viewTransform, visible,
+                             qualityFor(table.size(), maxSmooth, RenderTarget::Screen));
+        painter.setOpacity(0.55);
         painter.setPen(QPen(QColor(style.colour), 1, Qt::DotLine));
-        OutlinePainter<PainterCanvas>{canvas, viewTransform}(detection);
-    };
-    for (const auto& miss : detections.nearMisses)
-        std::visit(paint, miss);
+        std::visit(
+            [&](const auto& list) {
+                std::ranges::for_each(list, OutlinePainter<PainterCanvas>{canvas, viewTransform});
+            },
+            table.shapes());
+    }
 }
 
 void paintHighlight(QPainter& painter, const Detections& detections, const ViewTransform& viewTransform,
@@ -192,7 +196,8 @@ void paintHighlight(QPainter& painter, const Detections& detections, const ViewT
 {
     for (const LayerStyle& style : {LayerStyle{0x000000, 5}, LayerStyle{0xFFFFFF, 2.5}}) {
         Appearance bold;
-        bold.layers.fill(style);
+        for (const Table& table : detections.tables)
+            bold.setStyle(table.schema(), style);
         paintDetections(painter, detections, viewTransform, visible, bold, RenderTarget::Screen);
     }
 }
@@ -200,8 +205,7 @@ void paintHighlight(QPainter& painter, const Detections& detections, const ViewT
 Appearance forPrint(Appearance appearance, Shape shape)
 {
     constexpr double referenceSide = 1350;
-    for (LayerStyle& style : appearance.layers)
-        style.width *= std::max(1.0, std::max(shape.width, shape.height) / referenceSide);
+    appearance.widthFactor *= std::max(1.0, std::max(shape.width, shape.height) / referenceSide);
     return appearance;
 }
 

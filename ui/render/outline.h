@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/data/appearance.h"
 #include "ui/render/view_transform.h"
 
 #include <QLineF>
@@ -21,7 +22,7 @@ inline double radiusOf(const Keypoint& keypoint)
     return keypoint.size / 4;
 }
 
-/// A visitor that draws each kind of detection on a Canvas, as rings and lines.
+/// A visitor that draws each kind of shape on a Canvas, as rings and lines.
 template <Canvas Target>
 struct OutlinePainter {
     Target& canvas;
@@ -71,21 +72,25 @@ struct OutlinePainter {
         canvas.line({centre, centre + radius * directionOf(keypoint.angle)});
     }
 
-    void operator()(const ObjectMatch& object) const
+    void operator()(const Polygon& polygon) const
     {
-        const auto cornerAt = [&](std::size_t i) {
-            const Point corner = object.corners.at(i % object.corners.size());
-            return viewTransform.toDevice(corner.x, corner.y);
+        const auto vertexAt = [&](std::size_t i) {
+            const Point vertex = polygon.vertices.at(i % polygon.vertices.size());
+            return viewTransform.toDevice(vertex.x, vertex.y);
         };
-        for (std::size_t i = 0; i < object.corners.size(); ++i)
-            canvas.line({cornerAt(i), cornerAt(i + 1)});
-        // Mark the top left corner, to show the orientation.
-        canvas.ring(cornerAt(0), 2 * penWidth);
+        for (std::size_t i = 0; i < polygon.vertices.size(); ++i)
+            canvas.line({vertexAt(i), vertexAt(i + 1)});
+        // Mark the first vertex, to show the orientation.
+        canvas.ring(vertexAt(0), 2 * penWidth);
     }
 };
 
-/// Object matches get thicker outlines, since they are few and lie on cluttered backgrounds.
-template <typename Detection>
-constexpr double lineWidthFactor = std::is_same_v<Detection, ObjectMatch> ? 2 : 1;
+/// Matches of a reference image get thicker outlines, since they are few and lie on cluttered backgrounds.
+inline LayerStyle outlineStyleOf(const Schema& schema, const Appearance& appearance)
+{
+    LayerStyle style = appearance.styleOf(schema);
+    style.width *= schema.has(Role::Matches) ? 2 : 1;
+    return style;
+}
 
 } // namespace ocellus::render

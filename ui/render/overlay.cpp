@@ -1,5 +1,6 @@
 #include "ui/render/overlay.h"
 
+#include "engine/analysis/quantities.h"
 #include "engine/data/units.h"
 #include "ui/render/text_style.h"
 
@@ -72,13 +73,17 @@ Overlay tracksOf(const FrameResult& result, const PaintContext& paintContext, co
                 .path.addPolygon(line);
     }
 
-    // A track number must not hide its circle, so it shrinks to fit, and is omitted once it would be unreadable.
-    for (std::size_t i = 0; i < result.measurements.circles.size(); ++i) {
-        const Circle& circle = result.detections.circles->at(i);
-        const int track = result.measurements.circles[i].track;
-        const QPointF centre = viewTransform.toDevice(circle.x, circle.y);
+    // A track number must not hide its object, so it shrinks to fit, and is omitted once it would be unreadable.
+    const Table* table = result.detections.sized();
+    if (!table || !table->find(Role::Track))
+        return overlay;
+    const std::vector<Point> centres = table->centres();
+    const std::vector<double> diameters = analysis::sizesOf(*table, {});
+    for (std::size_t row = 0; row < table->size(); ++row) {
+        const auto track = static_cast<int>(table->number(Role::Track, row).value_or(0));
+        const QPointF centre = viewTransform.toDevice(centres[row].x, centres[row].y);
         const QString number = QString::number(track);
-        const double radius = viewTransform.length(circle.radius);
+        const double radius = viewTransform.length(diameters[row] / 2);
         const double size = std::min(0.8 * paintContext.textSize, 1.8 * radius / estimateTextSize(number, 1).width());
         constexpr double minSize = 6.5;
         if (track > 0 && size >= std::min(minSize, 0.4 * paintContext.textSize) &&
@@ -88,13 +93,14 @@ Overlay tracksOf(const FrameResult& result, const PaintContext& paintContext, co
     return overlay;
 }
 
-Overlay manualOf(const FrameResult& result, const ViewTransform& viewTransform, const LayerStyle& style)
+Overlay manualOf(const Table& table, const ViewTransform& viewTransform, const LayerStyle& style)
 {
     Overlay overlay{"manual"};
-    for (std::size_t i = 0; i < result.measurements.circles.size(); ++i) {
-        if (!result.measurements.circles[i].isManual)
+    const std::vector<Circle> circles = table.shapesAs<Circle>();
+    for (std::size_t row = 0; row < circles.size(); ++row) {
+        if (table.number(Role::Manual, row) != 1)
             continue;
-        const Circle& circle = result.detections.circles->at(i);
+        const Circle& circle = circles[row];
         const double radius = viewTransform.length(circle.radius);
         for (const StyledPath& stroke :
              {StyledPath{{}, {}, Qt::black, 1.5 * style.width}, StyledPath{{}, {}, Qt::white, 1.5 * style.width, true}})
@@ -176,10 +182,11 @@ std::vector<Overlay> overlaysOf(const FrameResult& result, const PaintContext& p
                                 const Appearance& appearance)
 {
     std::vector<Overlay> overlays{regionsOf(result.measurements.regions, paintContext)};
-    if (appearance[Layer::Circles].isShown)
-        overlays.push_back(manualOf(result, paintContext.viewTransform, appearance[Layer::Circles]));
-    if (appearance[Layer::Tracks].isShown)
-        overlays.push_back(tracksOf(result, paintContext, appearance[Layer::Tracks]));
+    if (const Table* corrected = result.detections.find(ShapeKind::Circle);
+        corrected && appearance.styleOf(corrected->schema()).isShown)
+        overlays.push_back(manualOf(*corrected, paintContext.viewTransform, appearance.styleOf(corrected->schema())));
+    if (const LayerStyle style = appearance.styleOf(trackLayer); style.isShown)
+        overlays.push_back(tracksOf(result, paintContext, style));
 
     const double margin = 0.7 * paintContext.textSize;
     const QRectF area =

@@ -44,7 +44,7 @@ struct PaintContext {
     static PaintContext forPrint(const FrameResult& result);
 };
 
-/// Builds whichever overlays apply: regions, track trails and numbers, manual circles, scale bar and time stamp.
+/// Builds whichever overlays apply: regions, track trails and numbers, manual corrections, scale bar and time stamp.
 std::vector<Overlay> overlaysOf(const FrameResult& result, const PaintContext& paintContext,
                                 const Appearance& appearance);
 

@@ -55,14 +55,18 @@ std::optional<DetectionIndex> detectionAt(QPointF position, const Detections& de
 {
     std::optional<DetectionIndex> best;
     double bestRank = INFINITY;
-    detections.forEachList([&]<typename Detection>(const std::vector<Detection>& list) {
-        for (int i = 0; i < std::ssize(list) && appearance[layerOf<Detection>].isShown; ++i) {
-            if (const double rank = rankOf(list[i], position, viewTransform); rank < bestRank) {
-                bestRank = rank;
-                best = {layerOf<Detection>, i};
+    for (const Table& table : detections.tables) {
+        const auto test = [&](const auto& list) {
+            for (int i = 0; i < std::ssize(list); ++i) {
+                if (const double rank = rankOf(list[i], position, viewTransform); rank < bestRank) {
+                    bestRank = rank;
+                    best = {&table.schema(), i};
+                }
             }
-        }
-    });
+        };
+        if (appearance.styleOf(table.schema()).isShown)
+            std::visit(test, table.shapes());
+    }
     return best;
 }
 

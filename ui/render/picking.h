@@ -1,14 +1,15 @@
 #pragma once
 
 #include "engine/data/appearance.h"
+#include "engine/data/detections.h"
 #include "ui/render/view_transform.h"
 
 namespace ocellus::render {
 
 /// Identifies one detection of a frame.
 struct DetectionIndex {
-    Layer layer = Layer::Circles;
-    int index = 0;
+    const Schema* schema = nullptr;
+    int index = 0; ///< The row in that schema's table
     bool operator==(const DetectionIndex&) const = default;
 };
 

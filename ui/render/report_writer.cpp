@@ -2,6 +2,7 @@
 
 #include "engine/analysis/full_frame.h"
 #include "engine/analysis/statistics_accumulator.h"
+#include "engine/base/text.h"
 #include "engine/base/version.h"
 #include "engine/batch/short_paths.h"
 #include "ui/render/annotate.h"
@@ -27,15 +28,14 @@ QString fileNameOf(const std::string& path)
     return toText(batch::ShortPaths({}).of(path)).section('/', -1);
 }
 
-QString sizeNameOf(Layer kind)
+QString sizeLabelOf(const Schema& schema)
 {
-    return kind == Layer::Circles ? "Diameter" : "Length";
+    return toText(capitalised(analysis::sizeNameOf(schema)));
 }
 
 QString countedNounOf(const analysis::Population& population)
 {
-    return population.isTracked() ? "tracked circles"
-                                  : toText(layerNames.at(static_cast<std::size_t>(population.kind())));
+    return (population.isTracked() ? "tracked " : "") + toText(population.schema()->name);
 }
 
 QString captionOf(const FrameResult& shown, const batch::ShortPaths& paths)
@@ -45,8 +45,10 @@ QString captionOf(const FrameResult& shown, const batch::ShortPaths& paths)
         QString("Frame %1, from %2.").arg(QString::number(shown.frame.index), toText(paths.of(shown.frame.source)));
     if (!measurements.trails.empty())
         caption += " Numbers are track IDs, and lines show recent trajectories.";
-    if (std::ranges::any_of(measurements.circles, &CircleAttributes::isManual))
-        caption += " Circles with a dashed outline were corrected manually.";
+    analysis::Population population;
+    population.add(shown);
+    if (population.manualCount() > 0)
+        caption += " Objects with a dashed outline were corrected manually.";
     if (!std::ranges::all_of(measurements.regions, &Region::isExcluded))
         caption += " Solid white outlines are the regions of interest.";
     if (std::ranges::any_of(measurements.regions, &Region::isExcluded))
@@ -67,8 +69,7 @@ void addFigure(PdfPages& pages, const FrameResult& shown, Appearance appearance,
     const ViewTransform viewTransform{
         shape, {area.center().x() - zoom * shape.width / 2, area.top()}, zoom, shown.mapping};
     appearance.hasScaleBar = true;
-    for (LayerStyle& style : appearance.layers)
-        style.width *= strokeFactor;
+    appearance.widthFactor *= strokeFactor;
 
     QPainter& painter = pages.painter();
     painter.drawImage(viewTransform.area(), paintPlain(shown, appearance));
@@ -90,7 +91,7 @@ void addDistribution(PdfPages& pages, const analysis::Population& population)
     const QRectF area = pages.reserve(height);
     QPainter& painter = pages.painter();
     const QString title =
-        sizeNameOf(population.kind()) + " (" + toText(population.scale().symbol(Dimension::Length)) + ")";
+        sizeLabelOf(*population.schema()) + " (" + toText(population.scale().symbol(Dimension::Length)) + ")";
     Plot(painter, area.adjusted(0, 0, -tableWidth - gap, 0), PlotAxis::spanning(histogram.start, histogram.end()),
          title, PlotAxis::round(0, std::ranges::max(histogram.counts), 1), "Count")
         .paintBars(histogram);
@@ -133,7 +134,7 @@ void addTimeSeries(PdfPages& pages, const analysis::Population& population)
 void addSources(PdfPages& pages, std::span<const analysis::StatisticsAccumulator::Entry> entries,
                 const batch::ShortPaths& paths)
 {
-    pages.addHeading(sizeNameOf(entries.front().kind) + " by source");
+    pages.addHeading(sizeLabelOf(*entries.front().schema) + " by source");
     pages.addRow({"Source", "Frames", "Count", "Mean", "SD", "D10", "D50", "D90", "Unit"}, true);
     for (const analysis::StatisticsAccumulator::Entry& entry : entries) {
         const analysis::Statistics& statistics = entry.statistics;
@@ -193,7 +194,7 @@ private:
         std::vector<std::string> sources(entries.size());
         std::ranges::transform(entries, sources.begin(), &analysis::StatisticsAccumulator::Entry::source);
         const batch::ShortPaths paths(sources);
-        const bool isSized = analysis::sizedKindOf(shown_->detections).has_value();
+        const bool isSized = shown_->detections.sized() != nullptr;
         const std::optional<analysis::Population>& all = accumulator_.all();
         const bool hasSizes = isSized && all && !all->sizes().empty();
 
@@ -227,7 +228,7 @@ private:
         if (statistics.count == 0)
             return "No " + countedNounOf(*all) + " were found.";
         return QString("%1 %2%3, n = %4 %5")
-            .arg(sizeNameOf(all->kind()), toText(statistics.formatMeanSd(all->scale().symbol(Dimension::Length))),
+            .arg(sizeLabelOf(*all->schema()), toText(statistics.formatMeanSd(all->scale().symbol(Dimension::Length))),
                  statistics.deviation ? " (mean ± SD)" : "",
                  QLocale(QLocale::English).toString(qulonglong{statistics.count}), countedNounOf(*all));
     }

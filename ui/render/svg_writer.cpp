@@ -61,7 +61,9 @@ public:
             writeImage(result);
         const ViewTransform viewTransform{.shape = shape, .mapping = result.mapping};
         const Appearance printed = forPrint(appearance_, shape);
-        result.detections.forEachList([&](const auto& list) { this->writeLayer(list, viewTransform, printed); });
+        for (const Table& table : result.detections.tables)
+            std::visit([&](const auto& list) { this->writeLayer(table.schema(), list, viewTransform, printed); },
+                       table.shapes());
         for (const Overlay& overlay : overlaysOf(result, PaintContext::forPrint(result), printed))
             writeOverlay(overlay);
         file().append("</svg>\n");
@@ -74,22 +76,22 @@ private:
         QBuffer png;
         if (!image.save(&png, "PNG"))
             throw file().failure("the image is too large to embed");
-        file().append(fmt::format(R"(<image id="picture" width="{}" height="{}" xlink:href="data:image/png;base64,)",
+        file().append(fmt::format(R"(<image id="image" width="{}" height="{}" xlink:href="data:image/png;base64,)",
                                   image.width(), image.height()));
         file().append(png.data().toBase64().toStdString() + "\"/>\n");
     }
 
     template <typename Detection>
-    void writeLayer(const std::vector<Detection>& list, const ViewTransform& viewTransform,
+    void writeLayer(const Schema& schema, const std::vector<Detection>& list, const ViewTransform& viewTransform,
                     const Appearance& appearance)
     {
-        const LayerStyle& style = appearance[layerOf<Detection>];
+        const LayerStyle style = outlineStyleOf(schema, appearance);
         if (!style.isShown)
             return;
-        const double width = lineWidthFactor<Detection> * style.width;
+        const double width = style.width;
         file().append(
             fmt::format(R"(<g id="{}" fill="none" stroke="#{:06x}" stroke-width="{:.3g}" stroke-linecap="round">{})",
-                        Schema<Detection>::plural, style.colour, width, '\n'));
+                        schema.name, style.colour, width, '\n'));
         SvgCanvas canvas{file()};
         for (const Detection& detection : list) {
             file().append("<g>");

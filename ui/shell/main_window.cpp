@@ -32,27 +32,30 @@ constexpr const char* panelsKey = "window/panels";
 } // namespace
 
 MainWindow::MainWindow(const std::string& deviceSpec)
-    : engine_(workspace_, deviceSpec), playback_(workspace_, engine_), documents_(workspace_, engine_.kernels(), *this)
+    : controllers_(workspace_, deviceSpec), playback_(workspace_, controllers_.previews),
+      documents_(workspace_, controllers_.kernels, *this)
 {
     setWindowIcon(widgets::applicationIcon());
     setAcceptDrops(true);
     constexpr QSize frameMargin(0, 40);
     resize(QSize(1440, 900).boundedTo(screen()->availableSize() - frameMargin).expandedTo({1280, 680}));
 
-    auto* viewer = new panels::ViewerPanel(workspace_, engine_, playback_);
-    auto* pipeline = new panels::PipelinePanel(workspace_, engine_);
-    auto* sources = new panels::SourcesPanel(workspace_, engine_.batchCounter());
-    auto* timeline = new panels::TimelinePanel(workspace_, engine_);
+    auto* viewer =
+        new panels::ViewerPanel(workspace_, controllers_.devices, controllers_.previews, controllers_.exports,
+                                controllers_.kernels, controllers_.objectScan, playback_);
+    auto* pipeline = new panels::PipelinePanel(workspace_, controllers_.previews, controllers_.kernels);
+    auto* sources = new panels::SourcesPanel(workspace_, controllers_.batchCounter);
+    auto* timeline = new panels::TimelinePanel(workspace_, controllers_.devices);
     pipeline_ = pipeline;
     sources_ = sources;
     timeline_ = timeline;
-    auto* lab = new panels::LabPanel(workspace_, engine_);
+    auto* lab = new panels::LabPanel(workspace_, controllers_.devices, controllers_.kernels);
     inspector_ = makeInspector(lab);
     recoveryNotice_ = viewer->addNotice();
     setCentralWidget(viewer);
     resetLayout();
-    setStatusBar(new StatusBar(engine_, viewer->views()));
-    new MainWindowActions(*this, {workspace_, engine_, playback_, documents_, *viewer, pipeline->addStepAction(),
+    setStatusBar(new StatusBar(controllers_, viewer->views()));
+    new MainWindowActions(*this, {workspace_, controllers_, playback_, documents_, *viewer, pipeline->addStepAction(),
                                   sources->runAllAction(), timeline->menu(), lab->menu(), makePanelMenu()});
     connect(&documents_, &DocumentController::traceOpened, timeline, &panels::TimelinePanel::openTrace);
 }
@@ -80,11 +83,11 @@ QDockWidget* MainWindow::makeInspector(QWidget* lab)
         tabs_->addTab(title);
         pages->addWidget(page);
     };
-    addPage(tr("Results"), new panels::ResultsView(workspace_, engine_));
-    auto* measure = new panels::MeasurePanel(workspace_, engine_);
+    addPage(tr("Results"), new panels::ResultsView(workspace_, controllers_.previews));
+    auto* measure = new panels::MeasurePanel(workspace_, controllers_.previews, controllers_.measurementScan);
     addPage(tr("Measure"), measure);
-    addPage(tr("Display"), new panels::DisplayPanel(workspace_, engine_));
-    addPage(tr("Devices"), new panels::DeviceDetails(engine_));
+    addPage(tr("Display"), new panels::DisplayPanel(workspace_, controllers_.previews));
+    addPage(tr("Devices"), new panels::DeviceDetails(controllers_.devices, controllers_.previews));
     addPage(tr("Lab"), lab);
     connect(tabs_, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
     connect(pages, &QStackedWidget::currentChanged, this,
@@ -166,7 +169,7 @@ bool MainWindow::focusNextPrevChild(bool next)
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     const bool mayCancel =
-        !engine_.isExporting() ||
+        !controllers_.exports.isExporting() ||
         QMessageBox::question(this, tr("Quit Ocellus"), tr("An export is still running. Quit and cancel it?")) ==
             QMessageBox::Yes;
     event->setAccepted(mayCancel && documents_.maybeSave());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/controllers/controllers.h"
 #include "ui/controllers/playback.h"
 #include "ui/shell/document_controller.h"
 
@@ -9,7 +10,7 @@ class QTabBar;
 
 namespace ocellus::shell {
 
-/// The application window. Owns the Workspace and the EngineBridge, and connects the panels to them. Files can be
+/// The application window. Owns the Workspace and the Controllers, and connects the panels to them. Files can be
 /// dropped anywhere on it.
 class MainWindow : public QMainWindow {
     Q_OBJECT
@@ -19,7 +20,7 @@ public:
     ~MainWindow() override;
 
     model::Workspace& workspace() { return workspace_; }
-    controllers::EngineBridge& engine() { return engine_; }
+    controllers::Controllers& controllers() { return controllers_; }
     DocumentController& documents() { return documents_; }
 
     /// Restores the last window's geometry and dock layout, and offers to recover unsaved work after a crash.
@@ -39,7 +40,7 @@ private:
     void resetLayout();
 
     model::Workspace workspace_;
-    controllers::EngineBridge engine_;
+    controllers::Controllers controllers_;
     controllers::Playback playback_;
     DocumentController documents_;
     widgets::Notice* recoveryNotice_ = nullptr;

@@ -128,13 +128,17 @@ void MainWindowActions::addFileMenu()
                             &DocumentController::save),
             tr("Save the sources, the pipeline and the view as a workspace"));
     menu->addAction(tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, documents, &DocumentController::saveAs);
-    addTool(requireFrames(
-                1, menu->addAction(
-                       widgets::lineIcon("export"), tr("&Export…"), Qt::CTRL | Qt::Key_E, this,
-                       [this] { (new panels::ExportDialog(targets_.workspace, targets_.engine, &window_))->open(); })),
+    addTool(requireFrames(1, menu->addAction(widgets::lineIcon("export"), tr("&Export…"), Qt::CTRL | Qt::Key_E, this,
+                                             [this] {
+                                                 (new panels::ExportDialog(targets_.workspace,
+                                                                           targets_.controllers.previews,
+                                                                           targets_.controllers.exports,
+                                                                           targets_.controllers.objectScan, &window_))
+                                                     ->open();
+                                             })),
             tr("Export images or tables"));
     requireFrames(1, menu->addAction(tr("Export a Slurm &job…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, this, [this] {
-        (new panels::ClusterDialog(targets_.workspace, targets_.engine.kernels(), &window_))->open();
+        (new panels::ClusterDialog(targets_.workspace, targets_.controllers.kernels, &window_))->open();
     }));
     menu->addSeparator();
     menu->addAction(tr("&Close source"), Qt::CTRL | Qt::Key_W, this,
@@ -159,12 +163,12 @@ void MainWindowActions::addEditMenu()
     }
 
     menu->addSeparator();
-    auto* sharer = new panels::ImageSharer(targets_.workspace, targets_.engine, window_);
+    auto* sharer = new panels::ImageSharer(targets_.workspace, targets_.controllers.previews, window_);
     connect(&targets_.viewer.imageView(), &panels::ImageView::dragOutRequested, sharer, &panels::ImageSharer::drag);
     requireFrames(
         1, menu->addAction(tr("&Copy the annotated image"), Qt::CTRL | Qt::Key_C, sharer, &panels::ImageSharer::copy));
     requireFrames(1, menu->addAction(tr("Copy as co&mmand"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, this,
-                                     [this] { copyAsCommand(targets_.workspace, targets_.engine.kernels()); }));
+                                     [this] { copyAsCommand(targets_.workspace, targets_.controllers.kernels); }));
     menu->addAction(tr("&Paste an image"), Qt::CTRL | Qt::Key_V, &targets_.documents, &DocumentController::paste);
 }
 
@@ -219,25 +223,28 @@ void MainWindowActions::addDeviceMenu()
     bench->setShortcut(Qt::CTRL | Qt::Key_B);
     menu->addAction(bench);
     connect(bench, &QAction::triggered, this, [this] {
-        if (!targets_.engine.currentDevice()) {
+        if (!targets_.controllers.devices.currentDevice()) {
             Q_EMIT targets_.workspace.errorOccurred(tr("Choose a device first."));
             return;
         }
-        auto* dialog = new panels::BenchDialog(*targets_.engine.currentDevice(), &window_);
-        connect(dialog, &panels::BenchDialog::tuned, &targets_.engine, &controllers::EngineBridge::reopenDevice);
+        auto* dialog = new panels::BenchDialog(*targets_.controllers.devices.currentDevice(), &window_);
+        connect(dialog, &panels::BenchDialog::tuned, &targets_.controllers.devices,
+                &controllers::DeviceController::reopenDevice);
         dialog->open();
     });
     connect(menu, &QMenu::aboutToShow, this, [this, menu, bench] {
         menu->clear();
-        for (const opencl::DeviceInfo& device : targets_.engine.devices()) {
-            QAction* action = menu->addAction(panels::labelOf(device).replace('&', "&&"), this,
-                                              [this, index = device.index] { targets_.engine.useDevice(index); });
+        for (const opencl::DeviceInfo& device : targets_.controllers.devices.all()) {
+            QAction* action =
+                menu->addAction(panels::labelOf(device).replace('&', "&&"), this,
+                                [this, index = device.index] { targets_.controllers.devices.useDevice(index); });
             action->setCheckable(true);
-            action->setChecked(
-                std::ranges::count(targets_.engine.devicesInUse(), device.index, &opencl::DeviceInfo::index) > 0);
+            action->setChecked(std::ranges::count(targets_.controllers.devices.devicesInUse(), device.index,
+                                                  &opencl::DeviceInfo::index) > 0);
         }
-        if (targets_.engine.devices().size() > 1)
-            menu->addAction(tr("&All devices together"), &targets_.engine, &controllers::EngineBridge::useAllDevices);
+        if (targets_.controllers.devices.all().size() > 1)
+            menu->addAction(tr("&All devices together"), &targets_.controllers.devices,
+                            &controllers::DeviceController::useAllDevices);
         if (menu->isEmpty())
             menu->addAction(tr("None found"))->setEnabled(false);
         menu->addSeparator();
@@ -250,7 +257,7 @@ void MainWindowActions::addDeviceMenu()
     label->setContentsMargins(0, 0, 6, 0);
     toolBar_->addWidget(gap);
     toolBar_->addWidget(label);
-    toolBar_->addWidget(new panels::DevicePicker(targets_.engine));
+    toolBar_->addWidget(new panels::DevicePicker(targets_.controllers.devices));
 }
 
 void MainWindowActions::addHelpMenu()

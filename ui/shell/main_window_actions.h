@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/controllers/controllers.h"
 #include "ui/controllers/playback.h"
 
 class QAction;
@@ -23,7 +24,7 @@ public:
     /// The objects that the actions operate on, and the actions and menus that panels provide.
     struct Targets {
         model::Workspace& workspace;
-        controllers::EngineBridge& engine;
+        controllers::Controllers& controllers;
         controllers::Playback& playback;
         DocumentController& documents;
         panels::ViewerPanel& viewer;

@@ -62,7 +62,7 @@ void MainWindowActions::addDisplayActions(QMenu& menu)
             view->setDetectionsVisible(shows);
     });
     QAction* nearMisses = addToggle(menu, tr("Near &misses"), Qt::Key_N, [workspace](bool on) {
-        workspace->changeAppearance([on](Appearance& appearance) { appearance[Layer::NearMisses].isShown = on; });
+        workspace->changeAppearance([on](Appearance& appearance) { appearance.setShown(nearMissLayer, on); });
     });
     addToggle(menu, tr("Pixel &grid"), Qt::Key_G, [viewer](bool on) {
         viewer->imageView().setGridVisible(on);
@@ -86,7 +86,7 @@ void MainWindowActions::addDisplayActions(QMenu& menu)
     addTool(requireFrames(1, compare), tr("Compare with the original image"));
 
     const auto syncActions = [=] {
-        nearMisses->setChecked(workspace->appearance()[Layer::NearMisses].isShown);
+        nearMisses->setChecked(workspace->appearance().styleOf(nearMissLayer).isShown);
         contrast->setChecked(workspace->appearance().contrast == Contrast::Stretched);
         compare->setChecked(workspace->viewState().isComparing);
     };
@@ -108,11 +108,11 @@ void MainWindowActions::addObjectActions(QMenu& menu)
     addTool(matches, tr("Show the reference beside the image, with the matching keypoints"));
     connect(view, &panels::ImageView::pickingChanged, pick, &QAction::setChecked);
     const auto enable = [=, this] {
-        const controllers::SharedPreview& preview = targets_.engine.preview();
+        const controllers::SharedPreview& preview = targets_.controllers.previews.preview();
         pick->setEnabled(preview && !preview->volume);
         matches->setEnabled(preview && !preview->referenceImage.isNull());
     };
-    connect(&targets_.engine, &controllers::EngineBridge::previewChanged, this, enable);
+    connect(&targets_.controllers.previews, &controllers::PreviewController::previewChanged, this, enable);
     enable();
 }
 

@@ -58,8 +58,8 @@ private:
 
 } // namespace
 
-StatusBar::StatusBar(controllers::EngineBridge& engine, std::span<panels::AbstractView* const> views)
-    : engine_(engine), rate_(widgets::makeLabel())
+StatusBar::StatusBar(controllers::Controllers& controllers, std::span<panels::AbstractView* const> views)
+    : controllers_(controllers), rate_(widgets::makeLabel())
 {
     setSizeGripEnabled(false);
     setMinimumHeight(28);
@@ -79,32 +79,35 @@ StatusBar::StatusBar(controllers::EngineBridge& engine, std::span<panels::Abstra
 
     rateExpiry_.setSingleShot(true);
     connect(&rateExpiry_, &QTimer::timeout, rate_, &QLabel::clear);
-    connect(&engine, &controllers::EngineBridge::spansReceived, this, [this](const io::SharedSpanBatch& batch) {
-        if (!batch->isCompilation())
-            countFrame();
-    });
+    connect(&controllers.devices, &controllers::DeviceController::spansReceived, this,
+            [this](const io::SharedSpanBatch& batch) {
+                if (!batch->isCompilation())
+                    countFrame();
+            });
     for (const panels::AbstractView* view : views) {
         connect(view, &panels::AbstractView::readoutChanged, readout, &QLabel::setText);
         connect(view, &panels::AbstractView::zoomChanged, this,
                 [zoom](double factor) { zoom->setText(tr("%1%").arg(100 * factor, 0, 'f', factor < 0.1 ? 1 : 0)); });
     }
-    connect(&engine, &controllers::EngineBridge::estimated, this, [memory, &engine] {
-        if (!engine.estimate())
+    connect(&controllers.previews, &controllers::PreviewController::estimateChanged, this, [memory, &controllers] {
+        if (!controllers.previews.estimate())
             return;
-        memory->setText(engine.estimate()->total() == 0 ? QString()
-                                                        : tr("needs %1 of %2")
-                                                              .arg(model::toQt(formatBytes(engine.estimate()->total())),
-                                                                   model::toQt(formatBytes(engine.memoryCap()))));
-        memory->setToolTip(tr("On the device, this %1.").arg(model::toQt(engine.estimate()->describe())));
+        memory->setText(controllers.previews.estimate()->total() == 0
+                            ? QString()
+                            : tr("needs %1 of %2")
+                                  .arg(model::toQt(formatBytes(controllers.previews.estimate()->total())),
+                                       model::toQt(formatBytes(controllers.devices.memoryCap()))));
+        memory->setToolTip(tr("On the device, this %1.").arg(model::toQt(controllers.previews.estimate()->describe())));
         memory->show();
     });
-    connect(&engine, &controllers::EngineBridge::previewChanged, this, [=, &engine] {
+    connect(&controllers.previews, &controllers::PreviewController::previewChanged, this, [=, &controllers] {
         for (QLabel* label : {image, zoom, memory})
-            label->setVisible(engine.preview() != nullptr);
-        if (!engine.preview())
+            label->setVisible(controllers.previews.preview() != nullptr);
+        if (!controllers.previews.preview())
             return;
-        const std::optional<runtime::VolumeViewResult>& volume = engine.preview()->volume;
-        const auto [shape, type] = volume ? volume->format.slice : engine.preview()->result.image.format();
+        const std::optional<runtime::VolumeViewResult>& volume = controllers.previews.preview()->volume;
+        const auto [shape, type] =
+            volume ? volume->format.slice : controllers.previews.preview()->result.image.format();
         image->setText(
             tr("%1×%2%3 %4")
                 .arg(shape.width)
@@ -118,7 +121,7 @@ void StatusBar::addPreviewProgress()
     auto* indicator = new ProgressIndicator;
     addPermanentWidget(indicator);
     indicator->hide();
-    connect(&engine_, &controllers::EngineBridge::previewProgress, this,
+    connect(&controllers_.previews, &controllers::PreviewController::previewProgress, this,
             [indicator](const runtime::Progress& progress) {
                 if (progress.total > 1)
                     indicator->report(tr("Working"), progress);
@@ -133,7 +136,7 @@ void StatusBar::addCompileProgress()
     indicator->setObjectName("compiling");
     addPermanentWidget(indicator);
     indicator->hide();
-    connect(&engine_, &controllers::EngineBridge::compiling, this, [indicator](int done, int total) {
+    connect(&controllers_.devices, &controllers::DeviceController::compiling, this, [indicator](int done, int total) {
         indicator->report(tr("Compiling kernels, %1 of %2").arg(done + 1).arg(total), done, total);
         indicator->setVisible(done < total);
     });
@@ -146,9 +149,9 @@ void StatusBar::addExportProgress()
     indicator->layout()->addWidget(cancel);
     addPermanentWidget(indicator);
     indicator->hide();
-    connect(cancel, &QToolButton::clicked, &engine_, &controllers::EngineBridge::cancelExports);
-    connect(&engine_, &controllers::EngineBridge::exportFinished, indicator, &QWidget::hide);
-    connect(&engine_, &controllers::EngineBridge::exportProgress, this,
+    connect(cancel, &QToolButton::clicked, &controllers_.exports, &controllers::ExportController::cancelExports);
+    connect(&controllers_.exports, &controllers::ExportController::exportFinished, indicator, &QWidget::hide);
+    connect(&controllers_.exports, &controllers::ExportController::exportProgress, this,
             [indicator](const runtime::Progress& progress) { indicator->report(tr("Exporting"), progress); });
 }
 
@@ -157,7 +160,7 @@ void StatusBar::addBatchProgress()
     auto* indicator = new ProgressIndicator;
     addPermanentWidget(indicator);
     indicator->hide();
-    connect(&engine_.batchCounter(), &controllers::BatchCounter::progressChanged, this,
+    connect(&controllers_.batchCounter, &controllers::BatchCounter::progressChanged, this,
             [indicator](int done, int total) {
                 indicator->report(tr("Running all"), {runtime::Progress::Unit::Frames, done, total});
                 indicator->setVisible(total > 0);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/controllers/engine_bridge.h"
+#include "ui/controllers/controllers.h"
 
 #include <QStatusBar>
 
@@ -20,7 +20,7 @@ class StatusBar : public QStatusBar {
     Q_OBJECT
 
 public:
-    StatusBar(controllers::EngineBridge& engine, std::span<panels::AbstractView* const> views);
+    StatusBar(controllers::Controllers& controllers, std::span<panels::AbstractView* const> views);
 
 private:
     void addCompileProgress();
@@ -29,7 +29,7 @@ private:
     void addBatchProgress();
     void countFrame();
 
-    controllers::EngineBridge& engine_;
+    controllers::Controllers& controllers_;
     QLabel* rate_;
     QTimer rateExpiry_;
     std::deque<Clock::time_point> frameTimes_;

@@ -5,6 +5,7 @@
 #include "engine/diagnostics/samples/degradations.h"
 #include "engine/diagnostics/samples/scenes.h"
 #include "engine/diagnostics/verify/detection_tolerance.h"
+#include "engine/ops/features/keypoint_table.h"
 #include "engine/ops/operation.h"
 #include "engine/runtime/executor.h"
 #include "engine/runtime/memory_frame_source.h"
@@ -18,14 +19,14 @@ namespace {
 constexpr Shape sceneShape{1024, 768};
 constexpr int keypointCount = 2000;
 
-Detections detect(runtime::Executor& executor, const Image& image, const std::vector<std::string>& arguments)
+Table detect(runtime::Executor& executor, const Image& image, const std::vector<std::string>& arguments)
 {
     Detections detections;
     executor.run({.source = std::make_shared<runtime::MemoryFrameSource>(std::vector{image}),
                   .frames = {0, 1},
                   .pipeline = {parseStep(ops::catalogue(), arguments)},
                   .onFrame = [&](const FrameResult& result) { detections = result.detections; }});
-    return detections;
+    return detections.tables.at(0);
 }
 
 template <typename Detection>
@@ -90,9 +91,10 @@ AccuracyRow scoreCircles(runtime::Executor& executor, std::string_view scene, co
     };
     const Accuracy plain = bestOf({30, 60, 120}, {15, 22, 30, 40}, with(cv::HOUGH_GRADIENT, 1));
     const Accuracy alternative = bestOf({100, 300}, {0.5, 0.7, 0.85}, with(cv::HOUGH_GRADIENT_ALT, 1.5));
-    return {scene, "HoughCircles",
-            accuracyOf(*detect(executor, image, {"circles", "min-radius=10", "max-radius=60"}).circles, truth, 2),
-            std::ranges::max(plain, alternative, {}, &Accuracy::score)};
+    return {
+        scene, "HoughCircles",
+        accuracyOf(detect(executor, image, {"circles", "min-radius=10", "max-radius=60"}).shapesAs<Circle>(), truth, 2),
+        std::ranges::max(plain, alternative, {}, &Accuracy::score)};
 }
 
 /// A mask of the strokes. OpenCV does better on this than on Canny's output, which has two edges per stroke.
@@ -103,7 +105,7 @@ cv::Mat strokesIn(const Image& image, double level)
 
 AccuracyRow scoreLines(runtime::Executor& executor, const Image& image, const std::vector<Segment>& truth)
 {
-    return {"lines", "HoughLines", accuracyOf(*detect(executor, image, {"lines"}).lines, truth, 3),
+    return {"lines", "HoughLines", accuracyOf(detect(executor, image, {"lines"}).shapesAs<Line>(), truth, 3),
             bestOf({120, 150, 175}, {100, 140, 180, 240, 320}, [&](double level, double votes) {
                 std::vector<cv::Vec2f> found;
                 cv::HoughLines(strokesIn(image, level), found, 1, degree / 2, static_cast<int>(votes));
@@ -117,7 +119,7 @@ AccuracyRow scoreLines(runtime::Executor& executor, const Image& image, const st
 
 AccuracyRow scoreSegments(runtime::Executor& executor, const Image& image, const std::vector<Segment>& truth)
 {
-    return {"segments", "HoughLinesP", accuracyOf(*detect(executor, image, {"segments"}).segments, truth, 10),
+    return {"segments", "HoughLinesP", accuracyOf(detect(executor, image, {"segments"}).shapesAs<Segment>(), truth, 10),
             bestOf({120, 150, 175}, {5, 20}, [&](double level, double gap) {
                 std::vector<cv::Vec4f> found;
                 cv::HoughLinesP(strokesIn(image, level), found, 1, degree / 4, 80, 200, gap);
@@ -158,11 +160,11 @@ AccuracyRow scoreFeatures(runtime::Executor& executor, std::string_view scene, c
                           const samples::Viewpoint& viewpoint)
 {
     const auto ours = [&](const Image& view) {
-        const Detections found =
+        const Table found =
             detect(executor, view, {"features", fmt::format("max={}", keypointCount), "export-descriptors=true"});
         KeypointSet keypointSet{
-            {}, cv::Mat(found.descriptors.values, true).reshape(1, static_cast<int>(found.keypoints->size()))};
-        for (const Keypoint& keypoint : *found.keypoints)
+            {}, cv::Mat(ops::Descriptors::of(found).values, true).reshape(1, static_cast<int>(found.size()))};
+        for (const Keypoint& keypoint : found.shapesAs<Keypoint>())
             keypointSet.keypoints.emplace_back(keypoint.x, keypoint.y, keypoint.size);
         return keypointSet;
     };

@@ -20,7 +20,8 @@ namespace {
 std::size_t countFound(const FrameResult& result, const Step& step)
 {
     std::size_t count = 0;
-    result.detections.forEachList([&](const auto& list) { count += list.size(); });
+    for (const Table& table : result.detections.tables)
+        count += table.size();
     if (step.operation->role == OperationInfo::Role::Filter && result.image.type() == SampleType::UInt8)
         count += std::ranges::count(result.image.samples<std::uint8_t>(), 255);
     return count;

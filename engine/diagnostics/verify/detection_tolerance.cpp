@@ -17,32 +17,21 @@ float distance(Point a, Point b)
     return std::hypot(a.x - b.x, a.y - b.y);
 }
 
-float relativeChange(float got, float expected)
-{
-    return got == expected ? 0 : std::abs(got / expected - 1);
-}
-
-/// How two detections of one kind are compared. They are paired if `distanceOf` is within `matchRadius`, which implies
-/// that their `anchor` points are too. A pair agrees if the distance is within `tolerance` and `attributeChange` is at
-/// most 1. Lengths are in pixels.
-template <typename Detection>
+/// How two shapes of one kind are compared, in pixels. They are paired if `distanceOf` is within `matchRadius`, which
+/// implies that their anchors are too, and agree if it is within `tolerance`.
+template <typename Type>
 struct MatchRule;
 
 template <>
 struct MatchRule<Circle> {
-    static constexpr float tolerance = 0.25F, scoreTolerance = 0.04F;
+    static constexpr float tolerance = 0.25F;
     static float matchRadius(const Circle& circle) { return std::max(2.0F, circle.radius / 4); }
-    static Point anchor(const Circle& circle, Size /*image*/) { return {circle.x, circle.y}; }
     static float distanceOf(const Circle& a, const Circle& b, Size /*image*/) { return distanceBetween(a, b); }
-    static float attributeChange(const Circle& a, const Circle& b)
-    {
-        return std::abs(a.score - b.score) / scoreTolerance;
-    }
 };
 
 template <>
 struct MatchRule<Line> {
-    static constexpr float tolerance = 0.5F, relativeScoreTolerance = 0.04F;
+    static constexpr float tolerance = 0.5F;
     static float matchRadius(const Line& /*line*/) { return 8; }
 
     /// The point `along` pixels along the line, measured from its closest point to the image centre.
@@ -55,7 +44,6 @@ struct MatchRule<Line> {
         return {centre.x + offset * normal.x - along * normal.y, centre.y + offset * normal.y + along * normal.x};
     }
 
-    static Point anchor(const Line& line, Size image) { return pointOf(line, image, 0); }
     static float distanceOf(const Line& a, const Line& b, Size image)
     {
         const auto half = static_cast<float>(std::min(image.width, image.height)) / 2;
@@ -63,103 +51,107 @@ struct MatchRule<Line> {
         return std::max(distance(pointOf(a, image, half), pointOf(b, image, direction * half)),
                         distance(pointOf(a, image, -half), pointOf(b, image, -direction * half)));
     }
-    static float attributeChange(const Line& a, const Line& b)
-    {
-        return relativeChange(a.score, b.score) / relativeScoreTolerance;
-    }
 };
 
 template <>
 struct MatchRule<Segment> {
-    static constexpr float tolerance = 1.5F, scoreTolerance = 0.04F; // An end moves by whole steps, of up to 1.4 px.
+    static constexpr float tolerance = 1.5F; // An end moves by whole steps, of up to 1.4 px.
     static float matchRadius(const Segment& segment)
     {
         return distance({segment.x1, segment.y1}, {segment.x2, segment.y2}) / 2;
     }
-    static Point anchor(const Segment& segment, Size /*image*/)
-    {
-        return {(segment.x1 + segment.x2) / 2, (segment.y1 + segment.y2) / 2};
-    }
     static float distanceOf(const Segment& a, const Segment& b, Size /*image*/) { return distanceBetween(a, b); }
-    static float attributeChange(const Segment& a, const Segment& b)
-    {
-        return std::abs(a.score - b.score) / scoreTolerance;
-    }
 };
 
 template <>
 struct MatchRule<Keypoint> {
-    static constexpr float tolerance = 0.25F, degreesTolerance = 3, relativeTolerance = 0.02F;
-    static constexpr float descriptorTolerance = 0.1F; // Descriptors have a length of one.
+    static constexpr float tolerance = 0.25F;
     static float matchRadius(const Keypoint& /*keypoint*/) { return 2; }
-    static Point anchor(const Keypoint& keypoint, Size /*image*/) { return {keypoint.x, keypoint.y}; }
     static float distanceOf(const Keypoint& a, const Keypoint& b, Size /*image*/)
     {
         return distance({a.x, a.y}, {b.x, b.y});
     }
-    static float attributeChange(const Keypoint& a, const Keypoint& b)
-    {
-        return std::max({relativeChange(a.size, b.size) / relativeTolerance,
-                         relativeChange(a.response, b.response) / relativeTolerance,
-                         std::abs(std::remainder(a.angle - b.angle, 360.0F)) / degreesTolerance});
-    }
 };
 
 template <>
-struct MatchRule<ObjectMatch> {
-    static constexpr float tolerance = 1, relativeInliersTolerance = 0.1F;
-    static float matchRadius(const ObjectMatch& object) { return distance(object.corners[0], object.corners[2]) / 4; }
-    static Point anchor(const ObjectMatch& object, Size /*image*/) { return {object.x, object.y}; }
-    static float distanceOf(const ObjectMatch& a, const ObjectMatch& b, Size /*image*/)
+struct MatchRule<Polygon> {
+    static constexpr float tolerance = 1;
+    static float matchRadius(const Polygon& polygon)
     {
-        float max = distance({a.x, a.y}, {b.x, b.y});
-        for (std::size_t corner = 0; corner < a.corners.size(); ++corner)
-            max = std::max(max, distance(a.corners.at(corner), b.corners.at(corner)));
-        return max;
+        return distance(polygon.vertices.at(0), polygon.vertices.at(polygon.vertices.size() / 2)) / 4;
     }
-    static float attributeChange(const ObjectMatch& a, const ObjectMatch& b)
+
+    static float distanceOf(const Polygon& a, const Polygon& b, Size /*image*/)
     {
-        return relativeChange(a.inliers, b.inliers) / relativeInliersTolerance;
+        float max = a.vertices.size() == b.vertices.size() ? distance({a.x, a.y}, {b.x, b.y}) : unbounded;
+        for (std::size_t i = 0; i < std::min(a.vertices.size(), b.vertices.size()); ++i)
+            max = std::max(max, distance(a.vertices[i], b.vertices[i]));
+        return max;
     }
 };
 
-float descriptorDistance(const Descriptors& some, std::size_t one, const Descriptors& others, std::size_t other)
+template <typename Type>
+float anchorXOf(const Type& shape, Size image)
 {
-    const std::size_t length = others.length;
-    if (length > 0 && (some.length != length || (one + 1) * length > some.values.size()))
-        return unbounded;
-    float squares = 0;
-    for (std::size_t i = 0; i < length; ++i)
-        squares += std::pow(some.values[one * length + i] - others.values.at(other * length + i), 2.0F);
-    return std::isnan(squares) ? unbounded : std::sqrt(squares);
+    if constexpr (std::is_same_v<Type, Line>)
+        return MatchRule<Line>::pointOf(shape, image, 0).x;
+    else
+        return centreOf(shape)->x;
 }
 
-template <typename Detection>
-std::span<const Detection> listIn(const Detections& detections)
+std::optional<FieldTolerance> toleranceOf(const Field& field)
 {
-    const auto& list = detections.*Schema<Detection>::list;
-    return list ? std::span(*list) : std::span<const Detection>();
+    const bool definesShape = field.role != Role::None && field.role != Role::Size && field.role != Role::Score;
+    return field.tolerance || definesShape ? field.tolerance : FieldTolerance{.relative = 0.02F};
 }
 
-template <typename Detection>
-bool hasFiniteFields(const Detection& detection)
+/// The largest difference in a column that the shape does not cover, as a multiple of its tolerance.
+float attributeChange(const Table& got, std::size_t gotRow, const Table& expected, std::size_t expectedRow)
 {
-    return std::ranges::all_of(Schema<Detection>::fields,
-                               [&](const auto& field) { return std::isfinite(detection.*field.member); });
+    double change = 0;
+    for (const Column& wanted : expected.columns()) {
+        const std::optional<FieldTolerance> tolerance = toleranceOf(wanted.field);
+        if (!tolerance)
+            continue;
+        const Column* found = got.find(wanted.field.name);
+        const std::vector<double> a = found ? found->numbers(gotRow) : std::vector<double>();
+        const std::vector<double> b = wanted.numbers(expectedRow);
+        if (a.size() != b.size())
+            return unbounded;
+        double error = 0;
+        double norm = 0;
+        for (std::size_t i = 0; i < a.size(); ++i) {
+            error =
+                std::hypot(error, wanted.field.role == Role::Angle ? std::remainder(a[i] - b[i], 360) : a[i] - b[i]);
+            norm = std::hypot(norm, b[i]);
+        }
+        if (std::isnan(error))
+            return unbounded;
+        change = std::max(change, error == 0 ? 0 : error / (tolerance->absolute + tolerance->relative * norm));
+    }
+    return static_cast<float>(change);
+}
+
+bool hasFiniteNumbers(const Table& table, std::size_t row)
+{
+    return std::ranges::all_of(table.columns(), [row](const Column& column) {
+        return column.field.isList() || std::isfinite(column.number(row).value_or(NAN));
+    });
 }
 
 /// As in "x 3, y 4, radius 5, score 1".
-template <typename Detection>
-std::string fieldsAsText(const Detection& detection)
+std::string rowAsText(const Table& table, std::size_t row)
 {
     std::string text;
-    for (const auto& field : Schema<Detection>::fields)
-        text += fmt::format("{}{} {:.5g}", text.empty() ? "" : ", ", field.name, detection.*field.member);
+    for (const Column& column : table.columns()) {
+        if (!column.field.isList())
+            text +=
+                fmt::format("{}{} {:.5g}", text.empty() ? "" : ", ", column.field.name, column.numbers(row).front());
+    }
     return text;
 }
 
-/// Greedy one-to-one matching of two lists, the most similar pair first.
-template <typename Detection>
+/// Greedy one-to-one matching of two tables' rows, the most similar pair first.
 struct Pairing {
     struct Pair {
         float change = unbounded; ///< As a multiple of the tolerance
@@ -167,10 +159,10 @@ struct Pairing {
         std::size_t expected = 0;
     };
 
-    Pairing(const Detections& got, const Detections& expected, Size image)
-        : ofExpected(listIn<Detection>(expected).size()), isPaired(listIn<Detection>(got).size())
+    Pairing(const Table& got, const Table& expected, Size image) : ofExpected(expected.size()), isPaired(got.size())
     {
-        std::vector<Pair> pairs = possiblePairs(got, expected, image);
+        std::vector<Pair> pairs = std::visit(
+            [&](const auto& wanted) { return possiblePairs(got, expected, wanted, image); }, expected.shapes());
         std::ranges::stable_sort(pairs, {}, &Pair::change);
         for (const Pair& pair : pairs) {
             if (ofExpected[pair.expected].got || isPaired[*pair.got])
@@ -180,40 +172,52 @@ struct Pairing {
         }
     }
 
-    static std::vector<Pair> possiblePairs(const Detections& got, const Detections& expected, Size image)
+    template <typename Type>
+    static std::vector<Pair> possiblePairs(const Table& got, const Table& expected, const std::vector<Type>& wanted,
+                                           Size image)
     {
-        using Rules = MatchRule<Detection>;
-        const std::span<const Detection> found = listIn<Detection>(got);
-        const std::span<const Detection> wanted = listIn<Detection>(expected);
+        using Rule = MatchRule<Type>;
+        const std::vector<Type> found = got.shapesAs<Type>();
         std::multimap<float, std::size_t> byX;
         for (std::size_t i = 0; i < found.size(); ++i) {
-            if (hasFiniteFields(found[i]))
-                byX.emplace(Rules::anchor(found[i], image).x, i);
+            if (hasFiniteNumbers(got, i))
+                byX.emplace(anchorXOf(found[i], image), i);
         }
+
         std::vector<Pair> pairs;
         for (std::size_t i = 0; i < wanted.size(); ++i) {
-            const float matchRadius = Rules::matchRadius(wanted[i]);
-            const float x = Rules::anchor(wanted[i], image).x;
+            const float matchRadius = Rule::matchRadius(wanted[i]);
+            const float x = anchorXOf(wanted[i], image);
             for (auto near = byX.lower_bound(x - matchRadius); near != byX.end() && near->first <= x + matchRadius;
                  ++near) {
-                const Detection& candidate = found[near->second];
-                const float offset = Rules::distanceOf(candidate, wanted[i], image);
-                if (!(offset <= matchRadius))
-                    continue;
-                float change = std::max(offset / Rules::tolerance, Rules::attributeChange(candidate, wanted[i]));
-                if constexpr (std::is_same_v<Detection, Keypoint>)
-                    change =
-                        std::max(change, descriptorDistance(got.descriptors, near->second, expected.descriptors, i) /
-                                             Rules::descriptorTolerance);
-                pairs.push_back({change, near->second, i});
+                if (const float offset = Rule::distanceOf(found[near->second], wanted[i], image); offset <= matchRadius)
+                    pairs.push_back(
+                        {std::max(offset / Rule::tolerance, attributeChange(got, near->second, expected, i)),
+                         near->second, i});
             }
         }
         return pairs;
     }
 
     std::vector<Pair> ofExpected;
-    std::vector<bool> isPaired; ///< For each of `got`
+    std::vector<bool> isPaired; ///< For each row of `got`
 };
+
+Table tableOrEmpty(const Detections& detections, const Schema& schema)
+{
+    const Table* table = detections.find(schema);
+    return table ? *table : Table(schema);
+}
+
+std::vector<int> rowsThatAre(bool value, const std::vector<bool>& flags)
+{
+    std::vector<int> rows;
+    for (int row = 0; row < std::ssize(flags); ++row) {
+        if (flags[row] == value)
+            rows.push_back(row);
+    }
+    return rows;
+}
 
 /// The outcome counts for one kind of detection.
 struct PairingCounts {
@@ -254,9 +258,10 @@ float distanceBetween(const Segment& a, const Segment& b)
 
 void DetectionTolerance::widen(const Detections& dithered)
 {
-    expected_.forEachList([&]<typename Detection>(const std::vector<Detection>& wanted) {
-        const Pairing<Detection> pairing(dithered, expected_, image_);
-        std::vector<float>& changes = changes_[Schema<Detection>::singular];
+    for (const Table& wanted : expected_.tables) {
+        const Table found = tableOrEmpty(dithered, wanted.schema());
+        const Pairing pairing(found, wanted, image_);
+        std::vector<float>& changes = changes_[&wanted.schema()];
         changes.resize(wanted.size());
         std::vector<bool> isNew(pairing.isPaired.size(), true);
         for (std::size_t i = 0; i < wanted.size(); ++i) {
@@ -265,25 +270,17 @@ void DetectionTolerance::widen(const Detections& dithered)
             if (pair.change <= 1)
                 isNew[*pair.got] = false;
         }
-        auto& added = added_.*Schema<Detection>::list;
-        if (!added)
-            added.emplace();
-        for (std::size_t i = 0; i < isNew.size(); ++i) {
-            if (isNew[i])
-                added->push_back(listIn<Detection>(dithered)[i]);
-        }
-    });
+        added_.append({{found.selected(rowsThatAre(true, isNew))}});
+    }
 }
 
-template <typename Detection>
-DetectionDifference DetectionTolerance::compareList(const Detections& got) const
+DetectionDifference DetectionTolerance::compareTable(const Table& found, const Table& wanted) const
 {
     // A few dithered runs underestimate how much a detection can vary.
     constexpr float margin = 2;
-    const std::span<const Detection> found = listIn<Detection>(got);
-    const std::span<const Detection> wanted = listIn<Detection>(expected_);
-    const Pairing<Detection> pairing(got, expected_, image_);
-    const auto changes = changes_.find(Schema<Detection>::singular);
+    const Schema& schema = wanted.schema();
+    const Pairing pairing(found, wanted, image_);
+    const auto changes = changes_.find(&schema);
     PairingCounts counts;
     for (std::size_t i = 0; i < wanted.size(); ++i) {
         const auto& pair = pairing.ofExpected[i];
@@ -293,35 +290,30 @@ DetectionDifference DetectionTolerance::compareList(const Detections& got) const
             ++counts.explained;
         else if (pair.got)
             counts.countMismatch(counts.changed,
-                                 fmt::format("({}) for ({})", fieldsAsText(found[*pair.got]), fieldsAsText(wanted[i])));
+                                 fmt::format("({}) for ({})", rowAsText(found, *pair.got), rowAsText(wanted, i)));
         else
-            counts.countMismatch(counts.lost, fmt::format("the lost ({})", fieldsAsText(wanted[i])));
+            counts.countMismatch(counts.lost, fmt::format("the lost ({})", rowAsText(wanted, i)));
     }
 
-    Detections extras;
-    std::vector<Detection>& unpaired = (extras.*Schema<Detection>::list).emplace();
-    for (std::size_t i = 0; i < found.size(); ++i) {
-        if (!pairing.isPaired[i])
-            unpaired.push_back(found[i]);
-    }
-    const Pairing<Detection> addedByDither(extras, added_, image_);
+    const Table unpaired = found.selected(rowsThatAre(false, pairing.isPaired));
+    const Pairing addedByDither(unpaired, tableOrEmpty(added_, schema), image_);
     for (std::size_t i = 0; i < unpaired.size(); ++i) {
         if (addedByDither.isPaired[i])
             ++counts.explained;
         else
-            counts.countMismatch(counts.added, fmt::format("the added ({})", fieldsAsText(unpaired[i])));
+            counts.countMismatch(counts.added, fmt::format("the added ({})", rowAsText(unpaired, i)));
     }
-    return counts.summarise(Schema<Detection>::singular, Schema<Detection>::plural);
+    return counts.summarise(schema.singular, schema.name);
 }
 
 DetectionDifference DetectionTolerance::compare(const Detections& got) const
 {
     DetectionDifference all;
-    expected_.forEachList([&]<typename Detection>(const std::vector<Detection>& /*list*/) {
-        const DetectionDifference one = compareList<Detection>(got);
+    for (const Table& wanted : expected_.tables) {
+        const DetectionDifference one = compareTable(tableOrEmpty(got, wanted.schema()), wanted);
         all.wrong += one.wrong;
         all.description += (all.description.empty() ? "" : "; ") + one.description;
-    });
+    }
     return all;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/data/geometry.h"
+#include "engine/base/geometry.h"
+#include "engine/data/detections.h"
 
 #include <map>
 #include <string>
@@ -31,15 +32,14 @@ public:
     DetectionDifference compare(const Detections& got) const;
 
 private:
-    template <typename Detection>
-    DetectionDifference compareList(const Detections& got) const;
+    DetectionDifference compareTable(const Table& found, const Table& wanted) const;
 
     Detections expected_;
     Size image_;
 
     /// For each kind and each expected detection: its largest change in any dithered run, as a multiple of the
     /// tolerance. Infinite if a run lost it.
-    std::map<std::string_view, std::vector<float>> changes_;
+    std::map<const Schema*, std::vector<float>> changes_;
     Detections added_; ///< Detections that only dithered runs found
 };
 

@@ -13,7 +13,8 @@ public:
     void write(const FrameResult& result) override
     {
         const Frame& frame = result.frame;
-        const bool isThere = result.detections.objects && !result.detections.objects->empty();
+        const Table* objects = result.detections.findWith(Role::Matches);
+        const bool isThere = objects && !objects->empty();
         // A run continues across consecutive still images, but not into the next video.
         if (!isThere || (run_ && (frame.index != run_->last + 1 || frame.time < run_->end)))
             finish();
@@ -23,9 +24,9 @@ public:
             run_ = {.source = frame.source, .first = frame.index, .start = frame.time};
         run_->last = frame.index;
         run_->end = frame.time;
-        run_->copies = std::max(run_->copies, result.detections.objects->size());
-        run_->inliers =
-            std::max(run_->inliers, std::ranges::max(*result.detections.objects, {}, &ObjectMatch::inliers).inliers);
+        run_->copies = std::max(run_->copies, objects->size());
+        for (std::size_t row = 0; row < objects->size(); ++row)
+            run_->inliers = std::max(run_->inliers, objects->number(Role::Score, row).value_or(0));
     }
 
 private:
@@ -34,7 +35,7 @@ private:
         int first = 0, last = 0;
         double start = 0, end = 0;
         std::size_t copies = 0;
-        float inliers = 0;
+        double inliers = 0;
     };
 
     void finish() override
@@ -43,7 +44,7 @@ private:
             return;
         csv_.text(run_->source);
         for (const double value : {1.0 * run_->first, 1.0 * run_->last, run_->start, run_->end,
-                                   static_cast<double>(run_->copies), double{run_->inliers}})
+                                   static_cast<double>(run_->copies), run_->inliers})
             csv_.addDouble(value);
         csv_.endRow();
         file().append(csv_.take());

@@ -1,108 +1,90 @@
 #include "engine/io/tables/detections_csv.h"
 
+#include "engine/analysis/quantities.h"
+#include "engine/base/text.h"
+
+#include <fmt/format.h>
+
 namespace ocellus::io {
 namespace {
 
-constexpr std::array<std::string_view, 13> fixedColumns{"x",  "y",  "radius", "rho",   "theta",    "x1",   "y1",
-                                                        "x2", "y2", "size",   "angle", "response", "score"};
+/// Every file has these, whatever its pipeline, since scripts may rely on them.
+constexpr std::array constantColumns{"x",  "y",  "radius", "rho",   "theta",    "x1",   "y1",
+                                     "x2", "y2", "size",   "angle", "response", "score"};
 
-/// These go between the fixed columns and the rest.
-constexpr std::string_view objectColumns = ",scale,inliers,x3,y3,x4,y4,h11,h12,h13,h21,h22,h23,h31,h32,h33";
+/// Writes one column's cell for a row of a table.
+struct CsvCell {
+    std::string name;
+    std::function<void(CsvBuilder&, std::size_t row)> write;
+};
 
-/// An object's corner, for the fixed columns x1 to y2.
-std::optional<double> cornerOf(const ObjectMatch& object, std::string_view column)
+/// The values in pixels, then those in the scale's unit, then the items of lists.
+std::vector<CsvCell> csvCellsOf(const Table& table, const UnitScale& frameScale)
 {
-    if (column.size() != 2)
-        return std::nullopt;
-    const Point corner = object.corners.at(column[1] - '1');
-    return column[0] == 'x' ? corner.x : corner.y;
-}
-
-void addObjectCells(CsvBuilder& csv, const ObjectMatch* object)
-{
-    if (!object) {
-        for (auto left = std::ranges::count(objectColumns, ','); left > 0; --left)
-            csv.addFloat({});
-        return;
+    std::vector<CsvCell> cells;
+    const std::vector<analysis::Quantity> quantities = analysis::quantitiesOf(table);
+    for (const bool isConverted : {false, true}) {
+        const UnitScale scale = isConverted ? frameScale : UnitScale();
+        for (const analysis::Quantity& quantity : quantities) {
+            if (const std::string suffix = scale.suffix(quantity.dimension); !isConverted || !suffix.empty())
+                cells.push_back(
+                    {std::string(quantity.name) + suffix,
+                     [quantity, scale](CsvBuilder& csv, std::size_t row) { csv.addFloat(quantity.of(row, scale)); }});
+        }
     }
-    const auto& [a, b, c, d] = object->corners;
-    for (const float value : {object->scale, object->inliers, c.x, c.y, d.x, d.y})
-        csv.addFloat(value);
-    for (const double value : object->homography)
-        csv.addDouble(value);
-}
-
-std::vector<const analysis::Quantity*> quantitiesOf(const auto& columns, Layer layer, const UnitScale& scale)
-{
-    // If only some files have a pixel size, the others leave the calibrated cells empty.
-    std::vector<const analysis::Quantity*> quantities(columns.size());
-    std::ranges::transform(columns, quantities.begin(), [&](const auto& column) {
-        const analysis::Quantity* quantity = analysis::findQuantity(layer, column.quantity);
-        return quantity && (column.suffix.empty() || column.suffix == scale.suffix(quantity->dimension)) ? quantity
-                                                                                                         : nullptr;
-    });
-    return quantities;
+    for (const Column& column : table.columns()) {
+        const std::vector<std::string_view> names = split(column.field.csvNames, ',');
+        for (std::size_t item = 0; item < names.size() && !column.field.csvNames.empty(); ++item) {
+            cells.push_back({std::string(names[item]), [&column, item](CsvBuilder& csv, std::size_t row) {
+                                 const double value = column.numbers(row).at(item);
+                                 column.field.type == ColumnType::DoubleList ? csv.addDouble(value)
+                                                                             : csv.addFloat(value);
+                             }});
+        }
+    }
+    return cells;
 }
 
 } // namespace
 
 DetectionsCsv::DetectionsCsv(const CsvLayout& layout)
-    : style_(layout.style), hasObjects_(std::ranges::count(layout.kinds, Layer::Objects) > 0)
+    : units_(layout.units), style_(layout.style), names_(constantColumns.begin(), constantColumns.end())
 {
-    const auto add = [this](std::string_view quantity, const std::string& suffix) {
-        if (std::ranges::none_of(columns_,
-                                 [&](const Column& any) { return any.quantity == quantity && any.suffix == suffix; }))
-            columns_.push_back({quantity, suffix});
-    };
-    for (const std::string_view name : fixedColumns)
-        add(name, {});
-    for (const Layer kind : layout.kinds) {
-        for (const analysis::Quantity& quantity : kind == Layer::Objects
-                                                      ? std::span<const analysis::Quantity>()
-                                                      : analysis::quantitiesOf(kind, layout.isTracked))
-            add(quantity.name, {});
-    }
-    for (const Layer kind : layout.kinds) {
-        for (const analysis::Quantity& quantity : analysis::quantitiesOf(kind, layout.isTracked)) {
-            if (const std::string suffix = layout.units.suffix(quantity.dimension); !suffix.empty())
-                add(quantity.name, suffix);
+    addColumnsOf(layout.tables);
+}
+
+std::size_t DetectionsCsv::addColumnsOf(const Detections& detections)
+{
+    const std::size_t before = names_.size();
+    for (const Table& table : detections.tables) {
+        for (const CsvCell& cell : csvCellsOf(table, units_)) {
+            if (std::ranges::count(names_, cell.name) == 0)
+                names_.push_back(cell.name);
         }
     }
+    return names_.size() - before;
 }
 
 std::string DetectionsCsv::header() const
 {
-    std::string names = "source,frame,time,kind";
-    for (std::size_t i = 0; i < columns_.size(); ++i) {
-        names.append(",").append(columns_[i].quantity).append(columns_[i].suffix);
-        if (hasObjects_ && i + 1 == fixedColumns.size())
-            names += objectColumns;
-    }
-    return CsvBuilder::header(style_, names);
+    return CsvBuilder::header(style_, fmt::format("source,frame,time,kind,{}", fmt::join(names_, ",")));
 }
 
-template <typename Detection>
-void DetectionsCsv::addRows(CsvBuilder& csv, const FrameResult& result, const std::vector<Detection>& list) const
+void DetectionsCsv::addRows(CsvBuilder& csv, const FrameResult& result, const Table& table) const
 {
-    const UnitScale scale = UnitScale::of(result);
-    const std::vector<const analysis::Quantity*> quantities = quantitiesOf(columns_, layerOf<Detection>, scale);
-    for (std::size_t row = 0; row < list.size(); ++row) {
-        const ObjectMatch* object = nullptr;
-        if constexpr (std::is_same_v<Detection, ObjectMatch>)
-            object = &list[row];
+    // If only some files have a pixel size, the others leave the calibrated cells empty.
+    const std::vector<CsvCell> cells = csvCellsOf(table, UnitScale::of(result));
+    std::vector<std::vector<CsvCell>::const_iterator> ofColumn;
+    for (const std::string& name : names_)
+        ofColumn.push_back(std::ranges::find(cells, name, &CsvCell::name));
+
+    for (std::size_t row = 0; row < table.size(); ++row) {
         csv.text(result.frame.source);
         csv.addDouble(result.frame.index);
         csv.addDouble(result.frame.time);
-        csv.text(Schema<Detection>::singular);
-        for (std::size_t i = 0; i < columns_.size(); ++i) {
-            if (quantities[i])
-                csv.addFloat(quantities[i]->of(result, row, columns_[i].suffix.empty() ? UnitScale() : scale));
-            else
-                csv.addFloat(object && i < fixedColumns.size() ? cornerOf(*object, columns_[i].quantity)
-                                                               : std::nullopt);
-            if (hasObjects_ && i + 1 == fixedColumns.size())
-                addObjectCells(csv, object);
-        }
+        csv.text(table.schema().singular);
+        for (const auto cell : ofColumn)
+            cell == cells.end() ? csv.addFloat({}) : cell->write(csv, row);
         csv.endRow();
     }
 }
@@ -110,7 +92,8 @@ void DetectionsCsv::addRows(CsvBuilder& csv, const FrameResult& result, const st
 std::string DetectionsCsv::rows(const FrameResult& result) const
 {
     CsvBuilder csv(style_);
-    result.detections.forEachList([&](const auto& list) { this->addRows(csv, result, list); });
+    for (const Table& table : result.detections.tables)
+        addRows(csv, result, table);
     return csv.take();
 }
 

@@ -1,38 +1,35 @@
 #pragma once
 
-#include "engine/analysis/quantities.h"
+#include "engine/data/units.h"
 #include "engine/io/tables/csv.h"
 
 namespace ocellus::io {
 
-/// What decides a results CSV's columns and dialect. It is known before the first frame.
+/// What is known about a results CSV before the first frame.
 struct CsvLayout {
-    std::vector<Layer> kinds;
-    bool isTracked = false;
-    UnitScale units; ///< Only `unit` and `isTimed` are used
+    Detections tables; ///< Measured, and with no rows
+    UnitScale units;   ///< Only `unit` and `isTimed` are used
     CsvStyle style = CsvStyle::Plain;
 };
 
-/// Formats detections as CSV, one row each. The fixed columns come first, then those that depend on the run.
+/// Formats detections as CSV, one row each. Tables of different kinds share the columns that have the same name.
 class DetectionsCsv {
 public:
     explicit DetectionsCsv(const CsvLayout& layout);
+
+    /// Appends the columns that these tables have and earlier ones had not, such as those of further channels. Returns
+    /// how many.
+    std::size_t addColumnsOf(const Detections& detections);
 
     std::string header() const;
     std::string rows(const FrameResult& result) const;
 
 private:
-    struct Column {
-        std::string_view quantity;
-        std::string suffix; ///< Empty for pixels
-    };
+    void addRows(CsvBuilder& csv, const FrameResult& result, const Table& table) const;
 
-    template <typename Detection>
-    void addRows(CsvBuilder& csv, const FrameResult& result, const std::vector<Detection>& list) const;
-
+    UnitScale units_;
     CsvStyle style_;
-    bool hasObjects_;
-    std::vector<Column> columns_; ///< Excluding the columns specific to object matches
+    std::vector<std::string> names_;
 };
 
 } // namespace ocellus::io

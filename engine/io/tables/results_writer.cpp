@@ -1,6 +1,7 @@
 #include "engine/io/tables/results_writer.h"
 
 #include "engine/data/results_format.h"
+#include "engine/io/byte_reader.h"
 #include "engine/io/tables/json_text.h"
 
 #include <fmt/format.h>
@@ -10,44 +11,44 @@
 namespace ocellus::io {
 namespace {
 
-/// One detection's JSON members, each preceded by a comma: first in pixels, then in the frame's unit.
-std::string numbersOf(const FrameResult& result, Layer kind, std::size_t index)
+/// A list as JSON. Vertices are nested in pairs.
+std::string jsonListOf(const Column& column, std::size_t row)
 {
-    std::string text;
-    const auto add = [&](const analysis::Quantity& quantity, const UnitScale& scale) {
-        if (const std::optional<double> value = quantity.of(result, index, scale))
-            fmt::format_to(std::back_inserter(text), ", \"{}{}\": {}", quantity.name, scale.suffix(quantity.dimension),
-                           static_cast<float>(*value));
-    };
-    const std::span<const analysis::Quantity> quantities = analysis::quantitiesOf(kind, result.measurements.isTracked);
-    const UnitScale scale = UnitScale::of(result);
-    for (const analysis::Quantity& quantity : quantities)
-        add(quantity, {});
-    for (const analysis::Quantity& quantity : quantities) {
-        if (!scale.suffix(quantity.dimension).empty())
-            add(quantity, scale);
-    }
-    return text;
+    if (column.field.type == ColumnType::DoubleList)
+        return fmt::format("[{}]", fmt::join(column.numbers(row), ", "));
+    const std::vector<float>& numbers = std::get<std::vector<std::vector<float>>>(column.values)[row];
+    if (column.field.role != Role::Vertices)
+        return fmt::format("[{}]", fmt::join(numbers, ","));
+    std::vector<std::string> points;
+    for (std::size_t i = 0; i + 1 < numbers.size(); i += 2)
+        points.push_back(fmt::format("[{}, {}]", numbers[i], numbers[i + 1]));
+    return fmt::format("[{}]", fmt::join(points, ", "));
 }
 
-template <typename Detection>
-void appendJsonList(std::string& text, const std::vector<Detection>& list, const FrameResult& result)
+/// Each row has its numbers in pixels, then those in the frame's unit, then its lists.
+void appendJsonTable(std::string& text, const Table& table, const UnitScale& frameScale)
 {
-    const Descriptors& descriptors = result.detections.descriptors;
-    const auto out = std::back_inserter(text);
-    fmt::format_to(out, ",\n   \"{}\": [", Schema<Detection>::plural);
-    for (std::size_t i = 0; i < list.size(); ++i) {
-        text.append(i == 0 ? "\n    {" : ",\n    {").append(numbersOf(result, layerOf<Detection>, i), 2);
-        if (std::is_same_v<Detection, Keypoint> && descriptors.length > 0) {
-            const auto values = std::span(descriptors.values).subspan(i * descriptors.length, descriptors.length);
-            fmt::format_to(out, ", \"descriptor\": [{}]", fmt::join(values, ","));
+    const std::vector<analysis::Quantity> quantities = analysis::quantitiesOf(table);
+    text += fmt::format(",\n   \"{}\": [", table.schema().name);
+    for (std::size_t row = 0; row < table.size(); ++row) {
+        std::string members;
+        const auto out = std::back_inserter(members);
+        const auto add = [&](const analysis::Quantity& quantity, const UnitScale& scale) {
+            if (const std::optional<double> value = quantity.of(row, scale))
+                fmt::format_to(out, ", \"{}{}\": {}", quantity.name, scale.suffix(quantity.dimension),
+                               static_cast<float>(*value));
+        };
+        for (const analysis::Quantity& quantity : quantities)
+            add(quantity, {});
+        for (const analysis::Quantity& quantity : quantities) {
+            if (!frameScale.suffix(quantity.dimension).empty())
+                add(quantity, frameScale);
         }
-        if constexpr (std::is_same_v<Detection, ObjectMatch>) {
-            const auto& [a, b, c, d] = list[i].corners;
-            fmt::format_to(out, R"(, "homography": [{}], "corners": [[{}, {}], [{}, {}], [{}, {}], [{}, {}]])",
-                           fmt::join(list[i].homography, ", "), a.x, a.y, b.x, b.y, c.x, c.y, d.x, d.y);
+        for (const Column& column : table.columns()) {
+            if (column.field.isList() && column.field.isExported())
+                fmt::format_to(out, ", \"{}\": {}", column.field.name, jsonListOf(column, row));
         }
-        text += '}';
+        text.append(row == 0 ? "\n    {" : ",\n    {").append(members, 2).append("}");
     }
     text += ']';
 }
@@ -73,7 +74,8 @@ public:
             text += fmt::format(R"(, "pixel-size": {{"x": {}, "y": {}, "unit": "{}"}})", scale.x, scale.y,
                                 symbolOf(scale.unit));
         text += moreFrameMembers(frame);
-        result.detections.forEachList([&](const auto& list) { appendJsonList(text, list, result); });
+        for (const Table& table : result.detections.tables)
+            appendJsonTable(text, table, UnitScale::of(result));
         file().append(text + "}");
 
         std::vector<FrameRange>& runs = runs_.at(result.device);
@@ -165,14 +167,39 @@ private:
 
 class CsvWriter : public Writer {
 public:
-    CsvWriter(const std::string& path, const CsvLayout& layout) : Writer(path), csv_(layout)
+    CsvWriter(const std::string& path, const CsvLayout& layout)
+        : Writer(path), csv_(layout), separator_(layout.style == CsvStyle::Semicolon ? ';' : ',')
     {
         file().append(csv_.header());
     }
-    void write(const FrameResult& result) override { file().append(csv_.rows(result)); }
+    void write(const FrameResult& result) override
+    {
+        if (const std::size_t added = csv_.addColumnsOf(result.detections); added > 0)
+            widen(added);
+        file().append(csv_.rows(result));
+    }
 
 private:
+    /// Rewrites the file with the new header, and with empty cells at the end of each row.
+    void widen(std::size_t added)
+    {
+        const std::unique_ptr<platform::StagedFile> narrow = restart();
+        const platform::InputFile written(narrow->stagingPath());
+        std::string line = csv_.header();
+        ByteReader reader(written);
+        reader.skipPast('\n');
+        for (bool isQuoted = false; reader.peek();) {
+            const auto next = static_cast<char>(reader.next());
+            isQuoted ^= next == '"';
+            if (next == '\n' && !isQuoted)
+                file().append(std::exchange(line, {}).append(added, separator_));
+            line += next;
+        }
+        file().append(line);
+    }
+
     DetectionsCsv csv_;
+    char separator_;
 };
 
 } // namespace

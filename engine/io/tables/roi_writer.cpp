@@ -15,10 +15,10 @@ namespace {
 
 /// Field offsets in an ImageJ .roi file. All fields are big-endian.
 namespace at {
-constexpr std::size_t version = 4, type = 6, integerBox = 8, subpixelBox = 18, colour = 40, options = 50,
-                      stackIndex = 56, extraStart = 60;
-constexpr std::size_t extra = 64, hyperstackPosition = extra + 4, nameStart = extra + 16, nameLength = extra + 20,
-                      group = extra + 30, name = extra + 64;
+constexpr std::size_t version = 4, type = 6, integerBox = 8, vertexCount = 16, subpixelBox = 18, colour = 40,
+                      options = 50, stackIndex = 56, extraStart = 60, vertices = 64;
+// From the start of the second header, which follows the vertices
+constexpr std::size_t hyperstackPosition = 4, nameStart = 16, nameLength = 20, group = 30, name = 64;
 } // namespace at
 
 /// Counts from 1, and 0 means any plane. ImageJ uses channel, slice and time only in a hyperstack, and the index only
@@ -28,8 +28,9 @@ struct RoiPosition {
     std::uint32_t channel = 0, slice = 0, time = 0;
 };
 
-struct OvalRoi {
-    Circle circle;
+struct Roi {
+    bool isOval = false;
+    std::vector<Point> points; ///< A polygon's vertices, or two opposite corners of an oval's bounding box
     RoiPosition position;
     std::string name;
     bool isManual = false;
@@ -52,28 +53,45 @@ RoiPosition roiPositionOf(const Frame& frame, bool setHasSeveralFrames)
     return {fromOne(std::max({plane.channel, plane.slice, plane.time}))};
 }
 
-/// ImageJ shows a TIFF's pixels as they are stored, whatever its orientation tag says.
-Circle inStoredPixels(Circle circle, const Frame& frame)
+/// ImageJ shows a TIFF's pixels as they are stored, whatever its orientation tag says. Its integer coordinates are the
+/// corners of pixels.
+Point inImageJPixels(Point point, const Frame& frame)
 {
     const Shape upright = frame.image.shape();
+    point = {point.x + 0.5F, point.y + 0.5F};
     if (frame.tiffOrientation.mirroredX)
-        circle.x = static_cast<float>(upright.width - 1) - circle.x;
+        point.x = static_cast<float>(upright.width) - point.x;
     if (frame.tiffOrientation.mirroredY)
-        circle.y = static_cast<float>(upright.height - 1) - circle.y;
-    if (frame.tiffOrientation.transposed)
-        std::swap(circle.x, circle.y);
-    return circle;
+        point.y = static_cast<float>(upright.height) - point.y;
+    return frame.tiffOrientation.transposed ? Point{point.y, point.x} : point;
 }
 
-std::string encodeRoi(const OvalRoi& roi, const std::u16string& name, int group)
+std::vector<Roi> roisOf(const Table& table)
+{
+    std::vector<Roi> rois;
+    if (table.schema().shape == ShapeKind::Polygon) {
+        for (const Polygon& polygon : table.shapesAs<Polygon>())
+            rois.push_back({false, polygon.vertices});
+    } else {
+        for (const auto& [x, y, radius, score] : table.shapesAs<Circle>())
+            rois.push_back({true, {{x - radius, y - radius}, {x + radius, y + radius}}});
+    }
+    return rois;
+}
+
+std::string encodeRoi(const Roi& roi, const std::u16string& name, int group)
 {
     constexpr std::int16_t version = 228;
-    constexpr std::int16_t hasSubpixelBox = 128;
+    constexpr std::int16_t hasSubpixels = 128;
+    constexpr std::int8_t polygon = 0;
     constexpr std::int8_t oval = 2;
     constexpr std::uint32_t white = 0xFFFFFFFF;
     constexpr int maxGroup = 255;
+    // Each vertex is stored twice: as two 16-bit offsets from the box, and as two floats.
+    const std::size_t count = roi.isOval ? 0 : roi.points.size();
+    const std::size_t extra = at::vertices + 12 * count;
     std::string bytes = "Iout";
-    bytes.resize(at::name + 2 * name.size());
+    bytes.resize(extra + at::name + 2 * name.size());
     const auto put = [&](std::size_t offset, auto... values) {
         using namespace boost::endian;
         auto* to = reinterpret_cast<unsigned char*>(&bytes[offset]);
@@ -81,26 +99,34 @@ std::string encodeRoi(const OvalRoi& roi, const std::u16string& name, int group)
     };
     const auto toInt16 = [](float value) { return static_cast<std::int16_t>(static_cast<int>(value)); };
 
-    // In ImageJ, integer coordinates are pixel corners.
-    const Circle& circle = roi.circle;
-    const float left = circle.x + 0.5F - circle.radius;
-    const float top = circle.y + 0.5F - circle.radius;
-    const float side = 2 * circle.radius;
+    const float left = std::ranges::min(roi.points, {}, &Point::x).x;
+    const float top = std::ranges::min(roi.points, {}, &Point::y).y;
+    const float right = std::ranges::max(roi.points, {}, &Point::x).x;
+    const float bottom = std::ranges::max(roi.points, {}, &Point::y).y;
     put(at::version, version);
-    put(at::type, oval);
-    put(at::integerBox, toInt16(std::floor(top)), toInt16(std::floor(left)), toInt16(std::ceil(top + side)),
-        toInt16(std::ceil(left + side)));
-    put(at::subpixelBox, left, top, side, side);
+    put(at::type, roi.isOval ? oval : polygon);
+    put(at::integerBox, toInt16(std::floor(top)), toInt16(std::floor(left)), toInt16(std::ceil(bottom)),
+        toInt16(std::ceil(right)));
+    put(at::vertexCount, static_cast<std::uint16_t>(count));
+    if (roi.isOval)
+        put(at::subpixelBox, left, top, right - left, bottom - top);
+    for (std::size_t i = 0; i < count; ++i) {
+        const auto [x, y] = roi.points[i];
+        put(at::vertices + 2 * i, toInt16(x - std::floor(left)));
+        put(at::vertices + 2 * (count + i), toInt16(y - std::floor(top)));
+        put(at::vertices + 4 * (count + i), x);
+        put(at::vertices + 4 * (2 * count + i), y);
+    }
     put(at::colour, roi.isManual ? white : 0);
-    put(at::options, hasSubpixelBox);
+    put(at::options, hasSubpixels);
     put(at::stackIndex, roi.position.index);
-    put(at::hyperstackPosition, roi.position.channel, roi.position.slice, roi.position.time);
-    put(at::group, static_cast<std::uint8_t>(group <= maxGroup ? group : 0));
-    put(at::extraStart, std::int32_t{at::extra});
-    put(at::nameStart, std::int32_t{at::name});
-    put(at::nameLength, static_cast<std::int32_t>(name.size()));
+    put(extra + at::hyperstackPosition, roi.position.channel, roi.position.slice, roi.position.time);
+    put(extra + at::group, static_cast<std::uint8_t>(group <= maxGroup ? group : 0));
+    put(at::extraStart, static_cast<std::int32_t>(extra));
+    put(extra + at::nameStart, static_cast<std::int32_t>(extra + at::name));
+    put(extra + at::nameLength, static_cast<std::int32_t>(name.size()));
     for (std::size_t i = 0; i < name.size(); ++i)
-        put(at::name + 2 * i, std::uint16_t{name[i]});
+        put(extra + at::name + 2 * i, std::uint16_t{name[i]});
     return bytes;
 }
 
@@ -120,14 +146,17 @@ public:
         if (std::exchange(stackStart_, stackStart) != stackStart)
             beginStack(frame.plane ? frame.source : frame.origin.sequence);
 
-        const std::vector<Circle>& circles = result.detections.circles.value();
-        for (std::size_t i = 0; i < circles.size(); ++i) {
-            const CircleAttributes attributes = result.measurements.attributesOf(i);
-            const std::string name = fmt::format("frame{}-circle{}{}{}", frame.index, i + 1,
-                                                 attributes.track > 0 ? fmt::format("-track{}", attributes.track) : "",
-                                                 attributes.isManual ? "-manual" : "");
-            pending_.push_back(
-                {inStoredPixels(circles[i], frame), roiPositionOf(frame, hasSlices_), name, attributes.isManual});
+        const Table& table = *result.detections.sized();
+        std::vector<Roi> rois = roisOf(table);
+        for (std::size_t row = 0; row < rois.size(); ++row) {
+            Roi& roi = pending_.emplace_back(std::move(rois[row]));
+            for (Point& point : roi.points)
+                point = inImageJPixels(point, frame);
+            const std::optional<double> track = table.number(Role::Track, row);
+            roi.position = roiPositionOf(frame, hasSlices_);
+            roi.isManual = table.number(Role::Manual, row) == 1;
+            roi.name = fmt::format("frame{}-{}{}{}{}", frame.index, table.schema().singular, row + 1,
+                                   track ? fmt::format("-track{}", *track) : "", roi.isManual ? "-manual" : "");
         }
         if (group_.number > 1)
             flush(group_);
@@ -150,7 +179,7 @@ private:
     {
         const zip_fileinfo earliestDate{.tmz_date = {.tm_mday = 1, .tm_year = 1980}};
         constexpr unsigned nameIsUtf8 = 1U << 11U;
-        for (const OvalRoi& roi : std::exchange(pending_, {})) {
+        for (const Roi& roi : std::exchange(pending_, {})) {
             const std::string name = group.namePrefix + roi.name;
             const std::string bytes = encodeRoi(roi, toUtf16(name), group.number);
             check(zipOpenNewFileInZip4_64(zip_.get(), (name + ".roi").c_str(), &earliestDate, nullptr, 0, nullptr, 0,
@@ -179,7 +208,7 @@ private:
     RoiGroup group_;
     std::map<std::string, int> stemUses_;
     /// The first stack's ROIs are held until it is known whether there is a second stack.
-    std::vector<OvalRoi> pending_;
+    std::vector<Roi> pending_;
 };
 
 } // namespace

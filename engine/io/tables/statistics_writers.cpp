@@ -1,6 +1,7 @@
 #include "engine/io/tables/statistics_writers.h"
 
 #include "engine/analysis/statistics_accumulator.h"
+#include "engine/data/appearance.h"
 
 namespace ocellus::io {
 namespace {
@@ -40,14 +41,14 @@ private:
         const auto ifAny = [&](double value) { return statistics.count > 0 ? std::optional(value) : std::nullopt; };
         csv_.text(entry.source);
         csv_.addDouble(static_cast<double>(entry.frames));
-        csv_.text(layerNames.at(static_cast<std::size_t>(entry.isTracked ? Layer::Tracks : entry.kind)));
-        csv_.text(analysis::sizeQuantityOf(entry.kind).name);
+        csv_.text(entry.isTracked ? trackLayer.name : entry.schema->name);
+        csv_.text(analysis::sizeNameOf(*entry.schema));
         csv_.text(nameOf(entry.scale.unit));
         csv_.addDouble(static_cast<double>(statistics.count));
         for (const std::optional<double> value : {ifAny(statistics.mean), statistics.deviation, statistics.cvPercent(),
                                                   ifAny(statistics.d10), ifAny(statistics.d50), ifAny(statistics.d90)})
             csv_.addFloat(value);
-        csv_.addFloat(entry.kind == Layer::Circles ? ifAny(statistics.sauter) : std::nullopt);
+        csv_.addFloat(entry.schema->hasArea() ? ifAny(statistics.sauter) : std::nullopt);
         csv_.addDouble(static_cast<double>(entry.manual));
         csv_.addFloat(entry.meanSpeed);
         csv_.text(entry.meanSpeed ? speedUnitOf(entry.scale) : "");
@@ -60,11 +61,12 @@ private:
 
 class TracksWriter : public Writer {
 public:
-    TracksWriter(const std::string& path, CsvStyle style, std::optional<int> minFrames)
+    TracksWriter(const std::string& path, const Schema& schema, CsvStyle style, std::optional<int> minFrames)
         : Writer(path), csv_(style), minFrames_(minFrames), population_(minFrames)
     {
         file().append(CsvBuilder::header(
-            style, "source,track,first_frame,last_frame,frames,diameter,unit,speed,speed_unit,manual"));
+            style, fmt::format("source,track,first_frame,last_frame,frames,{},unit,speed,speed_unit,manual",
+                               analysis::sizeNameOf(schema))));
     }
 
     void write(const FrameResult& result) override
@@ -110,9 +112,10 @@ std::unique_ptr<Writer> openSummaryWriter(const std::string& path, CsvStyle styl
     return std::make_unique<SummaryWriter>(path, style, minFrames);
 }
 
-std::unique_ptr<Writer> openTracksWriter(const std::string& path, CsvStyle style, std::optional<int> minFrames)
+std::unique_ptr<Writer> openTracksWriter(const std::string& path, const Schema& schema, CsvStyle style,
+                                         std::optional<int> minFrames)
 {
-    return std::make_unique<TracksWriter>(path, style, minFrames);
+    return std::make_unique<TracksWriter>(path, schema, style, minFrames);
 }
 
 } // namespace ocellus::io

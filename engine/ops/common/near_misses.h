@@ -6,17 +6,19 @@
 
 namespace ocellus::ops {
 
-/// Stores the first `maxCount` candidates that pass as detections, and those that fail as near misses.
-template <typename Detection, typename Passes>
-void splitNearMisses(std::span<const Detection> candidates, Passes passes, std::size_t maxCount, Detections& detections)
+/// Makes a table of the first `maxCount` candidates that pass, and near misses of those that fail.
+template <typename Row, typename Passes>
+Detections splitNearMisses(const Schema& schema, std::span<const Row> candidates, Passes passes, std::size_t maxCount)
 {
-    std::vector<Detection>& kept = (detections.*Schema<Detection>::list).emplace();
-    for (const Detection& candidate : candidates) {
-        if (!passes(candidate) && detections.nearMisses.size() < Detections::maxNearMisses)
-            detections.nearMisses.emplace_back(candidate);
+    std::vector<Row> kept;
+    std::vector<Row> missed;
+    for (const Row& candidate : candidates) {
+        if (!passes(candidate) && missed.size() < Detections::maxNearMisses)
+            missed.push_back(candidate);
         else if (passes(candidate) && kept.size() < maxCount)
             kept.push_back(candidate);
     }
+    return {{Table::of<Row>(schema, kept)}, {Table::of<Row>(schema, missed)}};
 }
 
 } // namespace ocellus::ops

@@ -95,7 +95,7 @@ void FeatureFinder::detect(NearMisses nearMisses)
     if (misses) {
         recorder_.readBack(strongestFirst(recorder_, *misses, Detections::maxNearMisses),
                            [](std::span<const Keypoint> faint, Detections& detections) {
-                               detections.nearMisses.assign(faint.begin(), faint.end());
+                               detections.nearMisses.push_back(Table::of(keypointSchema, faint));
                            });
     }
 }

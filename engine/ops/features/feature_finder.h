@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/opencl/recorder.h"
+#include "engine/ops/features/keypoint_table.h"
 #include "engine/ops/operation.h"
 
 namespace ocellus::ops {
@@ -76,7 +77,7 @@ private:
 
 namespace reference {
 
-Detections findFeatures(const Image& input, const FeatureSearch& search);
+Table findFeatures(const Image& input, const FeatureSearch& search);
 
 } // namespace reference
 } // namespace ocellus::ops

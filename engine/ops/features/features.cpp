@@ -49,10 +49,9 @@ void reportDescriptors(opencl::Recorder& recorder, const FeatureFinder& finder)
     using Descriptor = std::array<float, Length>;
     recorder.readBack(opencl::AppendBuffer<Descriptor>{{finder.descriptors().id}, finder.keypoints().info},
                       [](std::span<const Descriptor> vectors, Detections& detections) {
-                          detections.descriptors.length = Length;
-                          for (const Descriptor& vector : vectors)
-                              detections.descriptors.values.insert(detections.descriptors.values.end(), vector.begin(),
-                                                                   vector.end());
+                          std::ranges::transform(
+                              vectors, detections.tables.front().edit<std::vector<float>>(descriptorField).begin(),
+                              [](const Descriptor& vector) { return std::vector(vector.begin(), vector.end()); });
                       });
 }
 
@@ -62,7 +61,9 @@ opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings,
     const bool explains = settings[show] == View::Response;
     FeatureFinder finder(recorder, input, search,
                          explains ? FeatureFinder::NearMisses::Reported : FeatureFinder::NearMisses::Ignored);
-    recorder.readBack(finder.keypoints());
+    recorder.readBack(finder.keypoints(), [](std::span<const Keypoint> keypoints, Detections& detections) {
+        detections.tables.push_back(Table::of(keypointSchema, keypoints));
+    });
     if (search.needsDescriptors)
         (search.descriptorLength() == 64 ? reportDescriptors<64> : reportDescriptors<128>)(recorder, finder);
     return explains ? finder.responseMap() : input;
@@ -75,7 +76,7 @@ Footprint footprint(const Settings& settings, Shape /*input*/)
 
 ReferenceResult expect(const Settings& settings, const Image& input)
 {
-    return {.detections = reference::findFeatures(input, searchOf(settings))};
+    return {.detections = {{reference::findFeatures(input, searchOf(settings))}}};
 }
 
 } // namespace
@@ -87,7 +88,8 @@ Operation featuresOperation()
              .summary = "Finds SURF keypoints with their size, angle and descriptor, strongest first.",
              .role = OperationInfo::Role::Detector,
              .settings = {threshold, maxCount, octaves, descriptorSetting, exportDescriptors, show},
-             .validate = validate},
+             .validate = validate,
+             .schema = &keypointSchema},
             record,
             expect,
             footprint};

@@ -249,7 +249,7 @@ cv::Mat1f descriptorOf(const IntegralImage& boxes, const Keypoint& keypoint, con
 
 } // namespace
 
-Detections findFeatures(const Image& input, const FeatureSearch& search)
+Table findFeatures(const Image& input, const FeatureSearch& search)
 {
     const IntegralImage boxes(input);
     std::vector<Keypoint> keypoints;
@@ -258,16 +258,19 @@ Detections findFeatures(const Image& input, const FeatureSearch& search)
     std::ranges::stable_sort(keypoints, std::greater{}, &Keypoint::response);
     keypoints.resize(std::min<std::size_t>(keypoints.size(), search.maxCount));
 
-    Descriptors descriptors{.length = search.needsDescriptors ? search.descriptorLength() : 0};
+    std::vector<std::vector<float>> descriptors;
     for (Keypoint& keypoint : keypoints) {
         if (search.isOriented())
             keypoint.angle = angleOf(boxes, keypoint);
         if (search.needsDescriptors) {
             const cv::Mat1f descriptor = descriptorOf(boxes, keypoint, search);
-            descriptors.values.insert(descriptors.values.end(), descriptor.begin(), descriptor.end());
+            descriptors.emplace_back(descriptor.begin(), descriptor.end());
         }
     }
-    return {.keypoints = keypoints, .descriptors = descriptors};
+    Table table = Table::of<Keypoint>(keypointSchema, keypoints);
+    if (search.needsDescriptors)
+        std::ranges::move(descriptors, table.edit<std::vector<float>>(descriptorField).begin());
+    return table;
 }
 
 } // namespace ocellus::ops::reference

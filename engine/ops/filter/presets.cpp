@@ -1,7 +1,7 @@
 #include "engine/ops/filter/presets.h"
 
 #include "engine/base/error.h"
-#include "engine/data/geometry.h"
+#include "engine/base/geometry.h"
 
 #include <algorithm>
 #include <cmath>

@@ -11,6 +11,11 @@
 namespace ocellus::ops {
 namespace {
 
+/// The score is the fraction of the circumference that has edge support.
+constexpr std::array circleFields{fields::x, fields::y, Field{"radius", Role::Radius, Dimension::Length},
+                                  Field{.name = "score", .role = Role::Score, .tolerance = {{.absolute = 0.04F}}}};
+constexpr Schema circleSchema{{"circles", "circle", 0xE69F00}, ShapeKind::Circle, circleFields};
+
 constexpr AutoParameter minRadius{.name = "min-radius",
                                   .label = "Min radius",
                                   .range = {2, 10000},
@@ -60,9 +65,12 @@ opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings,
     const FoundCircles found = findCircles(recorder, input, search, settings[houghViewSetting]);
     recorder.readBack(found.circles, [search, overlap = settings[maxOverlap]](std::span<const Circle> circles,
                                                                               Detections& detections) {
-        splitNearMisses(
-            circles, [&](const Circle& circle) { return circle.score >= search.minScore; }, circles.size(), detections);
-        dropOverlapping(*detections.circles, overlap);
+        detections = splitNearMisses(
+            circleSchema, circles, [&](const Circle& circle) { return circle.score >= search.minScore; },
+            circles.size());
+        std::vector<Circle> kept = detections.tables.front().shapesAs<Circle>();
+        dropOverlapping(kept, overlap);
+        detections.tables.front() = Table::of<Circle>(circleSchema, kept);
     });
     return found.shown;
 }
@@ -88,7 +96,7 @@ ReferenceResult expect(const Settings& settings, const Image& input)
 {
     std::vector<Circle> circles = reference::findCircles(input, searchOf(settings, input.shape().size()));
     dropOverlapping(circles, settings[maxOverlap]);
-    return {.detections = {.circles = circles}};
+    return {.detections = {{Table::of<Circle>(circleSchema, circles)}}};
 }
 
 } // namespace
@@ -100,7 +108,8 @@ Operation circlesOperation()
                      .summary = "Finds circles to a fraction of a pixel. The score is the visible fraction of the rim.",
                      .role = OperationInfo::Role::Detector,
                      .settings = {minRadius, maxRadius, minScore, polarity, maxOverlap, houghViewSetting},
-                     .validate = [](const Settings& settings) { checkOrder(settings, minRadius, maxRadius); }},
+                     .validate = [](const Settings& settings) { checkOrder(settings, minRadius, maxRadius); },
+                     .schema = &circleSchema},
             .record = record,
             .reference = expect,
             .footprint = footprint,

@@ -10,6 +10,11 @@
 namespace ocellus::ops {
 namespace {
 
+/// The score is the length with edge support, as a fraction of the image's diagonal.
+constexpr std::array lineFields{Field{"rho", Role::Rho, Dimension::Length}, Field{"theta", Role::Angle},
+                                Field{.name = "score", .role = Role::Score, .tolerance = {{.relative = 0.04F}}}};
+constexpr Schema lineSchema{{"lines", "line", 0x56B4E9}, ShapeKind::Line, lineFields, "x cos θ + y sin θ = rho"};
+
 constexpr RealParameter minScore{
     .name = "min-score",
     .label = "Min score",
@@ -41,8 +46,8 @@ opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings,
     recorder.readBack(
         strongestFirst(recorder, lines, maxCountOf(settings, maxCount)),
         [threshold = static_cast<float>(settings[minScore])](std::span<const Line> found, Detections& detections) {
-            splitNearMisses(
-                found, [threshold](const Line& line) { return line.score >= threshold; }, found.size(), detections);
+            detections = splitNearMisses(
+                lineSchema, found, [threshold](const Line& line) { return line.score >= threshold; }, found.size());
         });
     return shown;
 }
@@ -51,7 +56,7 @@ ReferenceResult expect(const Settings& settings, const Image& input)
 {
     std::vector<Line> lines = reference::findLines(input, minLengthOf(settings, input.shape().size()));
     lines.resize(std::min<std::size_t>(lines.size(), maxCountOf(settings, maxCount)));
-    return {.detections = {.lines = lines}};
+    return {.detections = {{Table::of<Line>(lineSchema, lines)}}};
 }
 
 } // namespace
@@ -62,7 +67,8 @@ Operation linesOperation()
              .label = "Lines",
              .summary = "Finds straight lines across the image, strongest first. A thin stroke is one line.",
              .role = OperationInfo::Role::Detector,
-             .settings = {minScore, maxCount, houghViewSetting}},
+             .settings = {minScore, maxCount, houghViewSetting},
+             .schema = &lineSchema},
             record,
             expect,
             lineCandidatesFootprint};

@@ -8,6 +8,12 @@
 namespace ocellus::ops {
 namespace {
 
+/// The score is the fraction of the length that has edge support.
+constexpr std::array segmentFields{Field{"x1", Role::X, Dimension::Length}, Field{"y1", Role::Y, Dimension::Length},
+                                   Field{"x2", Role::X, Dimension::Length}, Field{"y2", Role::Y, Dimension::Length},
+                                   Field{.name = "score", .role = Role::Score, .tolerance = {{.absolute = 0.04F}}}};
+constexpr Schema segmentSchema{{"segments", "segment", 0xF0E442}, ShapeKind::Segment, segmentFields};
+
 constexpr RealParameter minLength{.name = "min-length",
                                   .label = "Min length",
                                   .range = {16, 10000},
@@ -45,8 +51,8 @@ opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings,
                     nearMissScoreRatio * search.minScore, recorder.counts(), ranked, segments.list, segments.keys);
     recorder.readBack(strongestFirst(recorder, segments), [search, count = maxCountOf(settings, maxCount)](
                                                               std::span<const Segment> found, Detections& detections) {
-        splitNearMisses(
-            found, [&](const Segment& segment) { return search.accepts(segment); }, count, detections);
+        detections = splitNearMisses(
+            segmentSchema, found, [&](const Segment& segment) { return search.accepts(segment); }, count);
     });
     return shown;
 }
@@ -55,7 +61,7 @@ ReferenceResult expect(const Settings& settings, const Image& input)
 {
     std::vector<Segment> segments = reference::findSegments(input, searchOf(settings));
     segments.resize(std::min<std::size_t>(segments.size(), maxCountOf(settings, maxCount)));
-    return {.detections = {.segments = segments}};
+    return {.detections = {{Table::of<Segment>(segmentSchema, segments)}}};
 }
 
 } // namespace
@@ -66,7 +72,8 @@ Operation segmentsOperation()
              .label = "Segments",
              .summary = "Finds line segments with their end points, strongest first. A thin stroke is one segment.",
              .role = OperationInfo::Role::Detector,
-             .settings = {minLength, maxGap, minScore, maxCount, houghViewSetting}},
+             .settings = {minLength, maxGap, minScore, maxCount, houghViewSetting},
+             .schema = &segmentSchema},
             record,
             expect,
             lineCandidatesFootprint};

@@ -49,13 +49,15 @@ namespace reference {
 std::vector<DescriptorMatch> matchDescriptors(const Image& input, const FeatureSearch& search,
                                               const ReferenceFeatures& features)
 {
-    const Detections found = findFeatures(input, search);
+    const Table found = findFeatures(input, search);
+    const std::vector<Keypoint> keypoints = found.shapesAs<Keypoint>();
+    const Descriptors queries = Descriptors::of(found);
     const auto rowsOf = [](const Descriptors& descriptors) {
         return cv::Mat(descriptors.values).reshape(1, static_cast<int>(descriptors.values.size() / descriptors.length));
     };
     cv::Mat1f distances;
-    if (!found.keypoints->empty())
-        cv::batchDistance(rowsOf(found.descriptors), rowsOf(features.descriptors), distances, CV_32F, cv::noArray());
+    if (!keypoints.empty())
+        cv::batchDistance(rowsOf(queries), rowsOf(features.descriptors), distances, CV_32F, cv::noArray());
 
     std::vector<DescriptorMatch> pairs;
     for (int index = 0; index < distances.rows; ++index) {
@@ -69,7 +71,7 @@ std::vector<DescriptorMatch> matchDescriptors(const Image& input, const FeatureS
                 continue;
             const auto [distance, trainIndex] = candidates[0];
             if (cv::countNonZero(distances.col(trainIndex) < distance - crossCheckSlack) == 0)
-                pairs.push_back({(*found.keypoints)[index], static_cast<std::uint32_t>(index), trainIndex, distance,
+                pairs.push_back({keypoints[index], static_cast<std::uint32_t>(index), trainIndex, distance,
                                  distance / candidates[1].first});
         }
     }

@@ -40,7 +40,7 @@ opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings,
     recorder.readBackOnWorker(
         matchDescriptors(recorder, input, searchFor(settings[descriptorSetting]), *features),
         [features, search = searchOf(settings)](std::span<const DescriptorMatch> pairs, Detections& detections) {
-            detections.objects = locateObjects(pairs, *features, search);
+            detections.tables.push_back(objectTableOf(locateObjects(pairs, *features, search), features->size));
         });
     return input;
 }
@@ -55,7 +55,7 @@ ReferenceResult expect(const Settings& settings, const Image& input)
     const auto features = reference::extractReferenceFeatures(preparation(settings, settings[referenceFile]->image));
     const std::vector<DescriptorMatch> pairs =
         reference::matchDescriptors(input, searchFor(settings[descriptorSetting]), *features);
-    return {.detections = {.objects = locateObjects(pairs, *features, searchOf(settings))}};
+    return {.detections = {{objectTableOf(locateObjects(pairs, *features, searchOf(settings)), features->size)}}};
 }
 
 } // namespace
@@ -67,7 +67,8 @@ Operation matchOperation()
                      .summary = "Finds every copy of a flat reference image, at any scale, rotation and tilt.",
                      .role = OperationInfo::Role::Detector,
                      .settings = {referenceFile, minInliers, maxCount, steepViews, descriptorSetting},
-                     .validate = validate},
+                     .validate = validate,
+                     .schema = &objectSchema},
             .record = record,
             .reference = expect,
             .footprint = footprint,

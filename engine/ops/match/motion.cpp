@@ -43,7 +43,7 @@ Homography fitLinear(const std::vector<ObjectMatch::Match>& matches, Motion moti
 double costOf(const ObjectMatch& object, Motion motion)
 {
     const Homography homography = motionOf(object, motion);
-    const double numbers = 2.0 * object.inliers;
+    const double numbers = 2 * static_cast<double>(object.matches.size());
     // A floor on the keypoints' position error, however well a few of them happen to agree.
     constexpr double finestError = 0.02;
     double squares = numbers * finestError * finestError;

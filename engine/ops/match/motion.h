@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/data/detections.h"
+#include "engine/ops/match/object_match.h"
 
 namespace ocellus::ops {
 

@@ -161,18 +161,17 @@ std::vector<ObjectMatch> locateObjects(std::span<const DescriptorMatch> pairs, c
         std::ranges::transform(inliers, matches.begin(), [](const Correspondence& link) {
             return ObjectMatch::Match{{link.from.x, link.from.y}, {link.to.x, link.to.y}};
         });
-        objects.push_back(
-            ObjectMatch::of(arrayOf(*homography), {features.size.width, features.size.height}, std::move(matches)));
+        objects.push_back({arrayOf(*homography), std::move(matches)});
 
         // Other matches inside this object would only find it again, or find repeats of its own pattern.
         std::vector<cv::Point2f> outline;
-        for (const Point corner : objects.back().corners)
+        for (const Point corner : cornersOf(objects.back().homography, features.size))
             outline.emplace_back(corner.x, corner.y);
         std::erase_if(correspondences, [&](const Correspondence& link) {
             return cv::pointPolygonTest(outline, link.to, true) >= -2 * positionTolerance;
         });
     }
-    std::ranges::stable_sort(objects, std::greater{}, &ObjectMatch::inliers);
+    std::ranges::stable_sort(objects, std::greater{}, [](const ObjectMatch& object) { return object.matches.size(); });
     return objects;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/ops/match/descriptor_match.h"
+#include "engine/ops/match/object_match.h"
 
 namespace ocellus::ops {
 

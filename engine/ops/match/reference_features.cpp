@@ -56,17 +56,19 @@ View tiltedView(const cv::Mat1f& grey, double zoom, double tiltFactor, double an
 
 void addPoints(ReferenceFeatures& features, const View& view, const Detections& found)
 {
-    const std::size_t length = features.descriptors.length = found.descriptors.length;
+    const std::vector<Keypoint> keypoints = found.tables.front().shapesAs<Keypoint>();
+    const Descriptors descriptors = Descriptors::of(found.tables.front());
+    const std::size_t length = features.descriptors.length = std::max(descriptors.length, features.descriptors.length);
     const auto maxPoints = static_cast<std::size_t>(maxKeypoints / view.tiltFactor) + features.points.size();
-    for (std::size_t i = 0; i < found.keypoints->size() && features.points.size() < maxPoints; ++i) {
-        const Keypoint& keypoint = (*found.keypoints)[i];
+    for (std::size_t i = 0; i < keypoints.size() && features.points.size() < maxPoints; ++i) {
+        const Keypoint& keypoint = keypoints[i];
         const double angle = keypoint.angle * degree;
         const cv::Vec2f position = view.toReference * cv::Vec3d(keypoint.x, keypoint.y, 1);
         const cv::Vec2f axis = view.toReference * cv::Vec3d(std::cos(angle), std::sin(angle), 0) * keypoint.size;
         if (!cv::Rect(0, 0, features.size.width, features.size.height).contains(cv::Point2f(position)))
             continue;
         features.points.push_back({{position[0], position[1]}, {axis[0], axis[1]}});
-        std::ranges::copy(std::span(found.descriptors.values).subspan(i * length, length),
+        std::ranges::copy(std::span(descriptors.values).subspan(i * length, length),
                           std::back_inserter(features.descriptors.values));
     }
     features.viewStarts.push_back(static_cast<std::uint32_t>(features.points.size()));

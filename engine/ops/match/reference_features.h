@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/ops/features/feature_finder.h"
+#include "engine/ops/features/keypoint_table.h"
 
 namespace ocellus::ops {
 

@@ -33,7 +33,7 @@ void addExtensions(QFormLayout& form, const opencl::DeviceInfo& device)
 
 } // namespace
 
-DeviceCard::DeviceCard(controllers::EngineBridge& engine, opencl::DeviceInfo device)
+DeviceCard::DeviceCard(controllers::DeviceController& devices, opencl::DeviceInfo device)
     : device_(std::move(device)), bandwidth_(widgets::makeLabel()), launch_(widgets::makeLabel()),
       testStatus_(widgets::makeWrappedLabel()), measure_(new QPushButton(tr("Measure"))),
       test_(new QPushButton(tr("Self-test")))
@@ -64,16 +64,16 @@ DeviceCard::DeviceCard(controllers::EngineBridge& engine, opencl::DeviceInfo dev
     auto* use = new QPushButton;
     form->addRow(buttons);
     form->addRow(use);
-    const auto showUse = [this, use, &engine] {
-        const std::vector<opencl::DeviceInfo> used = engine.devicesInUse();
+    const auto showUse = [this, use, &devices] {
+        const std::vector<opencl::DeviceInfo> used = devices.devicesInUse();
         const bool isUsed = std::ranges::count(used, device_.index, &opencl::DeviceInfo::index) > 0;
         use->setEnabled(!isUsed || used.size() > 1);
         use->setText(use->isEnabled() ? tr("Use this device") : tr("In use"));
         if (isUsed && used.size() > 1)
             use->setText(tr("Use only this device"));
     };
-    connect(&engine, &controllers::EngineBridge::devicesChanged, this, showUse);
-    connect(use, &QPushButton::clicked, this, [this, &engine] { engine.useDevice(device_.index); });
+    connect(&devices, &controllers::DeviceController::devicesChanged, this, showUse);
+    connect(use, &QPushButton::clicked, this, [this, &devices] { devices.useDevice(device_.index); });
     connect(measure_, &QPushButton::clicked, this, [this] { runCheck(Action::Measure); });
     connect(test_, &QPushButton::clicked, this, [this] { runCheck(Action::TestAndMeasure); });
     showUse();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/controllers/engine_bridge.h"
+#include "ui/controllers/device_controller.h"
 
 #include <QFrame>
 
@@ -16,7 +16,7 @@ class DeviceCard : public QFrame {
     Q_OBJECT
 
 public:
-    DeviceCard(controllers::EngineBridge& engine, opencl::DeviceInfo device);
+    DeviceCard(controllers::DeviceController& devices, opencl::DeviceInfo device);
 
 private:
     enum class Action { Measure, TestAndMeasure };

@@ -9,7 +9,7 @@
 
 namespace ocellus::panels {
 
-DeviceDetails::DeviceDetails(controllers::EngineBridge& engine)
+DeviceDetails::DeviceDetails(controllers::DeviceController& devices, controllers::PreviewController& previews)
 {
     setWidgetResizable(true);
     setObjectName("devices");
@@ -18,20 +18,20 @@ DeviceDetails::DeviceDetails(controllers::EngineBridge& engine)
     auto* content = new QWidget;
     auto* layout = new QVBoxLayout(content);
     layout->setContentsMargins(8, 4, 8, 8);
-    layout->addWidget(new MemoryLimitCard(engine));
+    layout->addWidget(new MemoryLimitCard(devices, previews));
     setWidget(content);
 
     // Device discovery runs only once, so the cards are built only once.
-    const auto fill = [layout, &engine] {
-        const devices::DeviceDiscovery& discovery = engine.discovery();
+    const auto fill = [layout, &devices] {
+        const devices::DeviceDiscovery& discovery = devices.discovery();
         for (const opencl::DeviceInfo& device : discovery.devices)
-            layout->addWidget(new DeviceCard(engine, device));
+            layout->addWidget(new DeviceCard(devices, device));
         const std::string text = std::string(discovery.devices.empty() ? opencl::noDeviceAdvice : "") +
                                  devices::asLines(discovery.warnings) + devices::asLines(discovery.advice);
         layout->addWidget(widgets::makeWrappedLabel(model::toQt(text).trimmed(), widgets::Role::Dim));
         layout->addStretch();
     };
-    connect(&engine, &controllers::EngineBridge::devicesChanged, this, fill, Qt::SingleShotConnection);
+    connect(&devices, &controllers::DeviceController::devicesChanged, this, fill, Qt::SingleShotConnection);
 }
 
 } // namespace ocellus::panels

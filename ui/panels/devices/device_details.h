@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/controllers/engine_bridge.h"
+#include "ui/controllers/device_controller.h"
+#include "ui/controllers/preview_controller.h"
 
 #include <QScrollArea>
 
@@ -11,7 +12,7 @@ class DeviceDetails : public QScrollArea {
     Q_OBJECT
 
 public:
-    explicit DeviceDetails(controllers::EngineBridge& engine);
+    explicit DeviceDetails(controllers::DeviceController& devices, controllers::PreviewController& previews);
 };
 
 } // namespace ocellus::panels

@@ -4,30 +4,30 @@
 
 namespace ocellus::panels {
 
-DevicePicker::DevicePicker(controllers::EngineBridge& engine)
+DevicePicker::DevicePicker(controllers::DeviceController& devices)
 {
     setAccessibleName(tr("Device"));
     setPlaceholderText(tr("Looking for devices…"));
     setSizeAdjustPolicy(AdjustToContents);
     setMinimumWidth(200);
     setMaximumWidth(420);
-    connect(this, &QComboBox::activated, &engine, [&engine](int index) {
-        if (index < std::ssize(engine.devices()))
-            engine.useDevice(index);
+    connect(this, &QComboBox::activated, &devices, [&devices](int index) {
+        if (index < std::ssize(devices.all()))
+            devices.useDevice(index);
         else
-            engine.useAllDevices();
+            devices.useAllDevices();
     });
-    connect(&engine, &controllers::EngineBridge::devicesChanged, this, [this, &engine] {
+    connect(&devices, &controllers::DeviceController::devicesChanged, this, [this, &devices] {
         clear();
-        for (const opencl::DeviceInfo& device : engine.devices())
+        for (const opencl::DeviceInfo& device : devices.all())
             addItem(labelOf(device));
-        const std::size_t used = engine.devicesInUse().size();
+        const std::size_t used = devices.devicesInUse().size();
         if (count() > 1)
-            addItem(used > 1 && used < engine.devices().size() ? tr("%1 devices together").arg(used)
-                                                               : tr("All devices together"));
+            addItem(used > 1 && used < devices.all().size() ? tr("%1 devices together").arg(used)
+                                                            : tr("All devices together"));
         setPlaceholderText(count() == 0 ? tr("None found") : tr("Choose one"));
         setEnabled(count() > 0);
-        setCurrentIndex(engine.currentDevice() ? engine.currentDevice()->index : -1);
+        setCurrentIndex(devices.currentDevice() ? devices.currentDevice()->index : -1);
         if (used > 1)
             setCurrentIndex(count() - 1);
     });

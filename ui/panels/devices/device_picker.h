@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/controllers/engine_bridge.h"
+#include "ui/controllers/device_controller.h"
 #include "ui/widgets/elided_combo_box.h"
 
 namespace ocellus::panels {
@@ -10,7 +10,7 @@ class DevicePicker : public widgets::ElidedComboBox {
     Q_OBJECT
 
 public:
-    explicit DevicePicker(controllers::EngineBridge& engine);
+    explicit DevicePicker(controllers::DeviceController& devices);
 };
 
 /// For example, "NVIDIA H100 (GPU)".

@@ -16,8 +16,8 @@ constexpr const char* limitKey = "device/memory-limit";
 
 } // namespace
 
-MemoryLimitCard::MemoryLimitCard(controllers::EngineBridge& engine)
-    : engine_(engine), box_(new QComboBox), hint_(widgets::makeWrappedLabel())
+MemoryLimitCard::MemoryLimitCard(controllers::DeviceController& devices, controllers::PreviewController& previews)
+    : devices_(devices), previews_(previews), box_(new QComboBox), hint_(widgets::makeWrappedLabel())
 {
     widgets::setRole(*this, widgets::Role::Card);
     box_->setAccessibleName(tr("Memory limit"));
@@ -34,10 +34,10 @@ MemoryLimitCard::MemoryLimitCard(controllers::EngineBridge& engine)
         if (box_->lineEdit()->isModified())
             apply();
     });
-    connect(&engine, &controllers::EngineBridge::memoryLimitChanged, this, &MemoryLimitCard::refresh);
-    connect(&engine, &controllers::EngineBridge::estimated, this, &MemoryLimitCard::refresh);
+    connect(&devices, &controllers::DeviceController::memoryLimitChanged, this, &MemoryLimitCard::refresh);
+    connect(&previews, &controllers::PreviewController::estimateChanged, this, &MemoryLimitCard::refresh);
     if (const qulonglong remembered = QSettings().value(limitKey).toULongLong(); remembered >= plan::minMemoryLimit)
-        engine.limitMemory(remembered);
+        devices.limitMemory(remembered);
     refresh();
 }
 
@@ -53,18 +53,18 @@ void MemoryLimitCard::apply()
     }
     box_->lineEdit()->setModified(false);
     QSettings().setValue(limitKey, qulonglong{bytes.value_or(0)});
-    engine_.limitMemory(bytes);
+    devices_.limitMemory(bytes);
     refresh();
 }
 
 void MemoryLimitCard::refresh()
 {
-    const std::optional<std::size_t> limit = engine_.memoryLimit();
+    const std::optional<std::size_t> limit = devices_.memoryLimit();
     if (!box_->lineEdit()->isModified())
         box_->setEditText(limit ? model::toQt(formatBytes(*limit)) : box_->itemText(0));
     widgets::setRole(*hint_, widgets::Role::Dim);
-    hint_->setText(engine_.estimate() ? tr("This work %1.").arg(model::toQt(engine_.estimate()->describe()))
-                                      : tr("Leaves room on the device for other programs."));
+    hint_->setText(previews_.estimate() ? tr("This work %1.").arg(model::toQt(previews_.estimate()->describe()))
+                                        : tr("Leaves room on the device for other programs."));
 }
 
 } // namespace ocellus::panels

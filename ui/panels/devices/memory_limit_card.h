@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/controllers/engine_bridge.h"
+#include "ui/controllers/device_controller.h"
+#include "ui/controllers/preview_controller.h"
 
 #include <QFrame>
 
@@ -14,13 +15,14 @@ class MemoryLimitCard : public QFrame {
     Q_OBJECT
 
 public:
-    explicit MemoryLimitCard(controllers::EngineBridge& engine);
+    explicit MemoryLimitCard(controllers::DeviceController& devices, controllers::PreviewController& previews);
 
 private:
     void apply();
     void refresh();
 
-    controllers::EngineBridge& engine_;
+    controllers::DeviceController& devices_;
+    controllers::PreviewController& previews_;
     QComboBox* box_;
     QLabel* hint_;
 };

@@ -13,8 +13,8 @@
 
 namespace ocellus::panels {
 
-DisplayPanel::DisplayPanel(model::Workspace& workspace, controllers::EngineBridge& engine)
-    : workspace_(workspace), engine_(engine), histogram_(new HistogramView),
+DisplayPanel::DisplayPanel(model::Workspace& workspace, controllers::PreviewController& previews)
+    : workspace_(workspace), previews_(previews), histogram_(new HistogramView),
       black_(makeField(tr("Black point"), &DisplayRange::black)),
       white_(makeField(tr("White point"), &DisplayRange::white)), contrast_(new QComboBox), colours_(new QComboBox)
 {
@@ -33,7 +33,7 @@ DisplayPanel::DisplayPanel(model::Workspace& workspace, controllers::EngineBridg
             [&](Appearance& appearance) { appearance.colours = static_cast<ColourMap>(index); });
     });
     connect(&workspace, &model::Workspace::appearanceChanged, this, &DisplayPanel::refresh);
-    connect(&engine, &controllers::EngineBridge::previewChanged, this, &DisplayPanel::refresh);
+    connect(&previews, &controllers::PreviewController::previewChanged, this, &DisplayPanel::refresh);
 }
 
 QWidget* DisplayPanel::makeContrastCard()
@@ -69,8 +69,8 @@ QWidget* DisplayPanel::makeLayersCard()
 {
     auto* card = new QFrame;
     QVBoxLayout* layout = widgets::layOutCard(*card, tr("Layers"));
-    for (std::size_t layer = 0; layer < layerNames.size(); ++layer)
-        layout->addWidget(new LayerRow(workspace_, static_cast<Layer>(layer)));
+    for (const Layer* layer : layersOf(ops::catalogue()))
+        layout->addWidget(new LayerRow(workspace_, *layer));
     return card;
 }
 
@@ -97,7 +97,7 @@ QLineEdit* DisplayPanel::makeField(const QString& name, float DisplayRange::*poi
 render::DisplayMapping DisplayPanel::displayMapping() const
 {
     static const render::IntensityStats none;
-    return render::DisplayMapping::of(engine_.preview() ? engine_.preview()->after->intensityStats : none,
+    return render::DisplayMapping::of(previews_.preview() ? previews_.preview()->after->intensityStats : none,
                                       workspace_.appearance());
 }
 
@@ -116,7 +116,7 @@ void DisplayPanel::showEvent(QShowEvent* /*event*/)
 
 void DisplayPanel::refresh()
 {
-    histogram_->setImage(isVisible() && engine_.preview() ? engine_.preview()->after : nullptr, displayMapping());
+    histogram_->setImage(isVisible() && previews_.preview() ? previews_.preview()->after : nullptr, displayMapping());
     contrast_->setCurrentIndex(static_cast<int>(workspace_.appearance().contrast));
     colours_->setCurrentIndex(static_cast<int>(workspace_.appearance().colours));
     for (const auto& [field, value] :

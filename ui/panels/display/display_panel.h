@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/controllers/engine_bridge.h"
+#include "ui/controllers/preview_controller.h"
 
 #include <QScrollArea>
 
@@ -16,7 +16,7 @@ class DisplayPanel : public QScrollArea {
     Q_OBJECT
 
 public:
-    DisplayPanel(model::Workspace& workspace, controllers::EngineBridge& engine);
+    DisplayPanel(model::Workspace& workspace, controllers::PreviewController& previews);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -30,7 +30,7 @@ private:
     void refresh();
 
     model::Workspace& workspace_;
-    controllers::EngineBridge& engine_;
+    controllers::PreviewController& previews_;
     HistogramView* histogram_;
     QLineEdit* black_;
     QLineEdit* white_;

@@ -30,10 +30,14 @@ QIcon swatchOf(std::uint32_t colour)
 template <typename Type>
 void LayerRow::change(Type LayerStyle::*member, Type value)
 {
-    workspace_.changeAppearance([&](Appearance& appearance) { appearance[layer_].*member = value; });
+    workspace_.changeAppearance([&](Appearance& appearance) {
+        LayerStyle style = appearance.styleOf(layer_);
+        style.*member = value;
+        appearance.setStyle(layer_, style);
+    });
 }
 
-LayerRow::LayerRow(model::Workspace& workspace, Layer layer)
+LayerRow::LayerRow(model::Workspace& workspace, const Layer& layer)
     : workspace_(workspace), layer_(layer), shown_(new QCheckBox(controllers::labelOf(layer))),
       colour_(new QToolButton), width_(new QDoubleSpinBox)
 {
@@ -53,7 +57,7 @@ LayerRow::LayerRow(model::Workspace& workspace, Layer layer)
     layout->addWidget(shown_, 1);
     layout->addWidget(colour_);
     layout->addWidget(width_);
-    if (layer == Layer::NearMisses) {
+    if (layer.name == nearMissLayer.name) {
         shown_->setToolTip(tr("Candidates just under the score limit, drawn faintly. No export has them."));
         colour_->hide();
         width_->hide();
@@ -76,7 +80,7 @@ void LayerRow::addColourMenu()
         menu->addAction(swatchOf(colour), name, this, [this, chosen = colour] { change(&LayerStyle::colour, chosen); });
     menu->addSeparator();
     menu->addAction(tr("Other…"), this, [this] {
-        if (const QColor chosen = QColorDialog::getColor(workspace_.appearance()[layer_].colour, this);
+        if (const QColor chosen = QColorDialog::getColor(workspace_.appearance().styleOf(layer_).colour, this);
             chosen.isValid())
             change(&LayerStyle::colour, chosen.rgb() & RGB_MASK);
     });
@@ -86,7 +90,7 @@ void LayerRow::addColourMenu()
 
 void LayerRow::refresh()
 {
-    const LayerStyle& style = workspace_.appearance()[layer_];
+    const LayerStyle style = workspace_.appearance().styleOf(layer_);
     const QSignalBlocker blocker(width_);
     shown_->setChecked(style.isShown);
     colour_->setIcon(swatchOf(style.colour));

@@ -15,7 +15,7 @@ class LayerRow : public QWidget {
     Q_OBJECT
 
 public:
-    LayerRow(model::Workspace& workspace, Layer layer);
+    LayerRow(model::Workspace& workspace, const Layer& layer);
 
 private:
     void addColourMenu();
@@ -25,7 +25,7 @@ private:
     void change(Type LayerStyle::*member, Type value);
 
     model::Workspace& workspace_;
-    Layer layer_;
+    const Layer& layer_;
     QCheckBox* shown_;
     QToolButton* colour_;
     QDoubleSpinBox* width_;

@@ -116,7 +116,7 @@ void ClusterDialog::save(const QString& path, std::optional<std::size_t> memoryL
     document::ClusterRequest request{shards_->value(),
                                      {},
                                      memoryLimit,
-                                     batch::findsSizes(pipeline),
+                                     batch::sizedSchemaOf(pipeline) != nullptr,
                                      ops::stepIndexOf("track", pipeline).has_value()};
     kernels_.checkMayRun(pipeline);
     request.kernelChecksums = sandbox::kernelChecksumsOf(pipeline);

@@ -1,6 +1,7 @@
 #include "ui/panels/export/export_contents.h"
 
 #include "engine/batch/measurement_setup.h"
+#include "ui/model/qt_support.h"
 #include "ui/model/workspace.h"
 
 #include <QCoreApplication>
@@ -18,12 +19,12 @@ QString ExportContent::unmetRequirement(const Pipeline& pipeline) const
 {
     if (kind == Kind::Appearances && !model::referencePathOf(pipeline))
         return ExportText::tr("Pick an object first.");
-    if (kind == Kind::Summary && !batch::findsSizes(pipeline))
-        return ExportText::tr("Add a Circles or a Segments step first.");
+    if (kind == Kind::Summary && !batch::sizedSchemaOf(pipeline))
+        return ExportText::tr("Add %1 first.").arg(model::toQt(batch::detectorsThat(&Schema::hasSize)));
     if (kind == Kind::Tracks && !ops::stepIndexOf("track", pipeline))
         return ExportText::tr("Add a Track step first.");
-    if ((kind == Kind::Rois || ops::stepIndexOf("track", pipeline)) && !ops::stepIndexOf("circles", pipeline))
-        return ExportText::tr("Add a Circles step first.");
+    if ((kind == Kind::Rois || ops::stepIndexOf("track", pipeline)) && !batch::findsObjects(pipeline))
+        return ExportText::tr("Add %1 first.").arg(model::toQt(batch::detectorsThat(&Schema::hasArea)));
     return {};
 }
 
@@ -65,9 +66,9 @@ std::vector<ExportContent> exportContents()
              &batch::Outputs::pixels,
              Pixels,
              {{"TIFF", "tif"}, {"NumPy", "npy"}, {"PNG", "png", false}}},
-            {"findings", ExportText::tr("Detections"), "findings",
-             ExportText::tr("A table of every circle, line, segment, keypoint and object."), &batch::Outputs::results,
-             Detections, tablesAndJson},
+            {"findings", ExportText::tr("Detections"), "detections",
+             ExportText::tr("A table with a row for each detection."), &batch::Outputs::results, Detections,
+             tablesAndJson},
             {"report",
              ExportText::tr("Report"),
              "report",
@@ -81,12 +82,12 @@ std::vector<ExportContent> exportContents()
              ExportText::tr("Count and size statistics, one row per source."), &batch::Outputs::summary, Summary,
              tables, true},
             {"tracks", ExportText::tr("Tracks"), "tracks",
-             ExportText::tr("A row for each tracked circle, with its mean diameter and speed."),
-             &batch::Outputs::tracks, Tracks, tables, true},
+             ExportText::tr("A row for each tracked object, with its mean size and speed."), &batch::Outputs::tracks,
+             Tracks, tables, true},
             {"rois",
              ExportText::tr("ImageJ ROI set"),
              "rois",
-             ExportText::tr("Each circle as an oval, for the ROI Manager of ImageJ and Fiji."),
+             ExportText::tr("Each object's outline, for the ROI Manager of ImageJ and Fiji."),
              &batch::Outputs::rois,
              Rois,
              {{"ZIP", "zip"}}},

@@ -51,14 +51,17 @@ QString describeReplacing(const std::set<std::string>& existing, std::size_t pla
 
 } // namespace
 
-ExportDialog::ExportDialog(model::Workspace& workspace, controllers::EngineBridge& engine, QWidget* parent)
-    : QDialog(parent), workspace_(workspace), engine_(engine), outputKind_(ops::outputKindOf(workspace.pipeline())),
-      source_(*workspace.currentSource()), frame_(workspace.frame()), content_(new QComboBox), format_(new QComboBox),
-      scope_(new QComboBox), skipUnreadable_(new QCheckBox(tr("Skip frames that cannot be read"))),
+ExportDialog::ExportDialog(model::Workspace& workspace, controllers::PreviewController& previews,
+                           controllers::ExportController& exports, controllers::ObjectScan& objectScan, QWidget* parent)
+    : QDialog(parent), workspace_(workspace), previews_(previews), exports_(exports),
+      outputKind_(ops::outputKindOf(workspace.pipeline())), source_(*workspace.currentSource()),
+      frame_(workspace.frame()), content_(new QComboBox), format_(new QComboBox), scope_(new QComboBox),
+      skipUnreadable_(new QCheckBox(tr("Skip frames that cannot be read"))),
       scaleBar_(makeMarkBox(tr("Scale bar"), &Appearance::hasScaleBar)),
       timeStamp_(makeMarkBox(tr("Time stamp"), &Appearance::hasTimeStamp)),
       path_(new QLineEdit(QDir(QSettings().value(folderKey, QDir::currentPath()).toString()).filePath("-"))),
-      hint_(widgets::makeWrappedLabel()), confirm_(new QPushButton), preview_(new ExportPreview(workspace, engine))
+      hint_(widgets::makeWrappedLabel()), confirm_(new QPushButton),
+      preview_(new ExportPreview(workspace, previews, objectScan))
 {
     setWindowTitle(tr("Export"));
     setAttribute(Qt::WA_DeleteOnClose);
@@ -127,7 +130,7 @@ void ExportDialog::setUpLayout()
     marks->addWidget(scaleBar_);
     marks->addWidget(timeStamp_, 1);
     form->addRow(tr("Include"), marks);
-    if (const std::optional<plan::MemoryEstimate>& memory = engine_.estimate())
+    if (const std::optional<plan::MemoryEstimate>& memory = previews_.estimate())
         form->addRow(tr("Memory"),
                      widgets::makeWrappedLabel(tr("On the device, this %1.").arg(model::toQt(memory->describe())),
                                                widgets::Role::Dim));
@@ -269,7 +272,7 @@ void ExportDialog::validate()
     widgets::setRole(*hint_, problem.isEmpty() && !replaces ? widgets::Role::Dim : widgets::Role::Problem);
     hint_->setText(problem.isEmpty() ? hint : problem);
     skipUnreadable_->setEnabled(scope() != Scope::ThisFrame);
-    const bool isCalibrated = engine_.preview() && UnitScale::of(engine_.preview()->result).isCalibrated();
+    const bool isCalibrated = previews_.preview() && UnitScale::of(previews_.preview()->result).isCalibrated();
     scaleBar_->setEnabled(content().hasMarks() && (isCalibrated || scaleBar_->isChecked()));
     scaleBar_->setToolTip(isCalibrated ? QString() : tr("Set a pixel size under Measure first."));
     timeStamp_->setEnabled(content().hasMarks() || content().kind == ExportContent::Kind::Report);
@@ -308,7 +311,7 @@ void ExportDialog::accept()
     if (scope() == Scope::ThisFrame)
         request.onlyFrame = frame_;
     saveChoices();
-    engine_.startExport(std::move(request));
+    exports_.startExport(std::move(request));
     QDialog::accept();
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "ui/controllers/engine_bridge.h"
+#include "ui/controllers/export_controller.h"
+#include "ui/controllers/object_scan.h"
+#include "ui/controllers/preview_controller.h"
 #include "ui/panels/export/export_contents.h"
 
 #include <QDialog>
@@ -21,7 +23,8 @@ class ExportDialog : public QDialog {
     Q_OBJECT
 
 public:
-    ExportDialog(model::Workspace& workspace, controllers::EngineBridge& engine, QWidget* parent);
+    ExportDialog(model::Workspace& workspace, controllers::PreviewController& previews,
+                 controllers::ExportController& exports, controllers::ObjectScan& objectScan, QWidget* parent);
 
     void accept() override;
 
@@ -48,7 +51,8 @@ private:
     void browse();
 
     model::Workspace& workspace_;
-    controllers::EngineBridge& engine_;
+    controllers::PreviewController& previews_;
+    controllers::ExportController& exports_;
     std::vector<ExportContent> contents_ = exportContents();
     ops::OutputKind outputKind_;
     model::Source source_;

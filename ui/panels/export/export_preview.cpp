@@ -1,5 +1,7 @@
 #include "ui/panels/export/export_preview.h"
 
+#include "engine/analysis/population.h"
+#include "engine/analysis/quantities.h"
 #include "ui/model/qt_support.h"
 #include "ui/render/annotate.h"
 #include "ui/render/overlay.h"
@@ -17,18 +19,18 @@ constexpr std::size_t maxRows = 12;
 /// A table of the first kind of detection that has any rows.
 std::vector<QStringList> tableOf(const Detections& detections)
 {
-    std::vector<QStringList> table;
-    detections.forEachList([&]<typename Detection>(const std::vector<Detection>& list) {
-        if (!table.empty() || list.empty())
-            return;
-        table.assign(1 + std::min(list.size(), maxRows), {model::toQt(Schema<Detection>::singular)});
-        table.front() = {"kind"};
-        for (const Field<Detection>& field : Schema<Detection>::fields) {
-            table.front() << model::toQt(field.name);
-            for (std::size_t row = 1; row < table.size(); ++row)
-                table[row] << QString::number(list[row - 1].*field.member, 'g', 5);
-        }
-    });
+    const auto found = std::ranges::find_if_not(detections.tables, &Table::empty);
+    if (found == detections.tables.end())
+        return {};
+    std::vector<QStringList> table(1 + std::min(found->size(), maxRows), {model::toQt(found->schema().singular)});
+    table.front() = {"kind"};
+    for (const Field& field : found->schema().fields) {
+        if (field.isList())
+            continue;
+        table.front() << model::toQt(field.name);
+        for (std::size_t row = 1; row < table.size(); ++row)
+            table[row] << QString::number(found->find(field.name)->numbers(row - 1).front(), 'g', 5);
+    }
     return table;
 }
 
@@ -47,7 +49,9 @@ std::vector<QStringList> tracksOf(const FrameResult& result)
 {
     analysis::Population population;
     population.add(result);
-    std::vector<QStringList> table{{"track", "diameter", "speed"}};
+    if (!population.schema())
+        return {};
+    std::vector<QStringList> table{{"track", model::toQt(analysis::sizeNameOf(*population.schema())), "speed"}};
     for (const auto& [number, track] : population.tracks()) {
         if (table.size() <= maxRows)
             table.push_back({QString::number(number), QString::number(track.size(), 'g', 5),
@@ -58,13 +62,14 @@ std::vector<QStringList> tracksOf(const FrameResult& result)
 
 } // namespace
 
-ExportPreview::ExportPreview(const model::Workspace& workspace, const controllers::EngineBridge& engine)
-    : workspace_(workspace), engine_(engine)
+ExportPreview::ExportPreview(const model::Workspace& workspace, const controllers::PreviewController& previews,
+                             controllers::ObjectScan& objectScan)
+    : workspace_(workspace), previews_(previews), objectScan_(objectScan)
 {
     setAccessibleName(tr("Preview"));
     setMinimumSize(380, 260);
-    connect(&engine, &controllers::EngineBridge::previewChanged, this, qOverload<>(&QWidget::update));
-    connect(&engine.objectScan(), &controllers::ObjectScan::changed, this, qOverload<>(&QWidget::update));
+    connect(&previews, &controllers::PreviewController::previewChanged, this, qOverload<>(&QWidget::update));
+    connect(&objectScan, &controllers::ObjectScan::changed, this, qOverload<>(&QWidget::update));
     connect(&workspace, &model::Workspace::appearanceChanged, this, qOverload<>(&QWidget::update));
 }
 
@@ -88,7 +93,7 @@ void ExportPreview::paintEvent(QPaintEvent* /*event*/)
     painter.setBrush(widgets::colours().canvas);
     painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8);
     const QRectF area = rect().adjusted(10, 10, -10, -10);
-    const controllers::SharedPreview& preview = engine_.preview();
+    const controllers::SharedPreview& preview = previews_.preview();
     if (preview && kind_ == Kind::Summary)
         paintTable(painter, summaryOf(preview->result), area);
     else if (preview && (kind_ == Kind::Detections || kind_ == Kind::Tracks))
@@ -116,8 +121,7 @@ void ExportPreview::paintImage(QPainter& painter, const controllers::Preview& pr
             preview.after->levels.back(), render::DisplayMapping::of(preview.after->intensityStats, appearance));
         painter.drawImage(viewTransform.area(), small);
     }
-    for (LayerStyle& style : appearance.layers)
-        style.width = std::max(style.width * zoom, 0.8);
+    appearance.widthFactor *= std::max(zoom, 0.8 / (appearance.widthFactor * LayerStyle().width));
     if (kind_ == Kind::Pixels)
         return;
     render::paintDetections(painter, preview.result.detections, viewTransform, area, appearance,
@@ -152,7 +156,7 @@ void ExportPreview::paintTable(QPainter& painter, const Table& table, const QRec
 ExportPreview::Table ExportPreview::tableOfAppearances() const
 {
     Table table{{"first_frame", "last_frame", "most_inliers"}};
-    const std::vector<std::optional<int>>& inliers = engine_.objectScan().inliers();
+    const std::vector<std::optional<int>>& inliers = objectScan_.inliers();
     const auto isSeen = [](std::optional<int> count) { return count > 0; };
     for (auto first = std::ranges::find_if(inliers, isSeen); first != inliers.end() && table.size() <= maxRows;) {
         const auto end = std::find_if_not(first, inliers.end(), isSeen);

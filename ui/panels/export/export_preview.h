@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/controllers/engine_bridge.h"
+#include "ui/controllers/object_scan.h"
+#include "ui/controllers/preview_controller.h"
 #include "ui/panels/export/export_contents.h"
 
 #include <QWidget>
@@ -12,7 +13,8 @@ class ExportPreview : public QWidget {
     Q_OBJECT
 
 public:
-    ExportPreview(const model::Workspace& workspace, const controllers::EngineBridge& engine);
+    ExportPreview(const model::Workspace& workspace, const controllers::PreviewController& previews,
+                  controllers::ObjectScan& objectScan);
 
     void setKind(ExportContent::Kind kind);
 
@@ -30,7 +32,8 @@ private:
     Table tableOfAppearances() const;
 
     const model::Workspace& workspace_;
-    const controllers::EngineBridge& engine_;
+    const controllers::PreviewController& previews_;
+    controllers::ObjectScan& objectScan_;
     ExportContent::Kind kind_ = ExportContent::Kind::Annotated;
     int firstFrame_ = 0;
 };

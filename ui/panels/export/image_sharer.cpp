@@ -15,23 +15,23 @@
 
 namespace ocellus::panels {
 
-ImageSharer::ImageSharer(model::Workspace& workspace, const controllers::EngineBridge& engine, QWidget& window)
-    : QObject(&window), workspace_(workspace), engine_(engine)
+ImageSharer::ImageSharer(model::Workspace& workspace, const controllers::PreviewController& previews, QWidget& window)
+    : QObject(&window), workspace_(workspace), previews_(previews)
 {
 }
 
 void ImageSharer::draw(std::function<void(const QImage&)> use)
 {
-    if (!engine_.preview())
+    if (!previews_.preview())
         return;
     // Freeze the display range, since a slice is shown with the whole volume's range and its copy must match.
     Appearance appearance = workspace_.appearance();
     const render::DisplayMapping displayMapping =
-        render::DisplayMapping::of(engine_.preview()->after->intensityStats, appearance);
+        render::DisplayMapping::of(previews_.preview()->after->intensityStats, appearance);
     appearance.contrast = Contrast::Fixed;
     appearance.range = displayMapping.range;
     appearance.colours = displayMapping.colours;
-    worker_.post([use = std::move(use), preview = engine_.preview(), appearance] {
+    worker_.post([use = std::move(use), preview = previews_.preview(), appearance] {
         use(render::paintAnnotated(preview->result, appearance));
     });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/controllers/engine_bridge.h"
+#include "ui/controllers/preview_controller.h"
 
 namespace ocellus::panels {
 
@@ -9,7 +9,7 @@ class ImageSharer : public QObject {
     Q_OBJECT
 
 public:
-    ImageSharer(model::Workspace& workspace, const controllers::EngineBridge& engine, QWidget& window);
+    ImageSharer(model::Workspace& workspace, const controllers::PreviewController& previews, QWidget& window);
 
     void copy();
 
@@ -21,7 +21,7 @@ private:
     void draw(std::function<void(const QImage&)> use);
 
     model::Workspace& workspace_;
-    const controllers::EngineBridge& engine_;
+    const controllers::PreviewController& previews_;
     model::SerialTaskQueue worker_{workspace_};
 };
 

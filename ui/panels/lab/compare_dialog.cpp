@@ -40,21 +40,21 @@ Image computeImage(runtime::Job job, int frame, const opencl::DeviceInfo& device
 
 } // namespace
 
-CompareDialog::CompareDialog(const model::Workspace& workspace, controllers::EngineBridge& engine, int stepIndex,
-                             QWidget* parent)
-    : tasks::TaskDialog(parent), engine_(engine), source_(workspace.currentSource()->frames), frame_(workspace.frame()),
-      steps_(workspace.pipeline().begin(), workspace.pipeline().begin() + stepIndex + 1),
-      device_(*engine.currentDevice()), defines_(new QLineEdit), groups_(new QLineEdit),
+CompareDialog::CompareDialog(const model::Workspace& workspace, controllers::DeviceController& devices,
+                             controllers::KernelManager& kernels, int stepIndex, QWidget* parent)
+    : tasks::TaskDialog(parent), devices_(devices), kernels_(kernels), source_(workspace.currentSource()->frames),
+      frame_(workspace.frame()), steps_(workspace.pipeline().begin(), workspace.pipeline().begin() + stepIndex + 1),
+      device_(*devices.currentDevice()), defines_(new QLineEdit), groups_(new QLineEdit),
       baseline_(new widgets::ElidedComboBox), chart_(new ComparisonChart)
 {
     Step& step = steps_.back();
     step.enabled = true;
-    const controllers::KernelDocument& document = *engine.kernels().documentOf(step);
+    const controllers::KernelDocument& document = *kernels.documentOf(step);
     setWindowTitle(tr("Compare variants of %1").arg(nameOfFile(document.path())));
     resize(820, 520);
     defines_->setPlaceholderText("UNROLL=1,4,16; TILE=8,16");
     groups_->setPlaceholderText("8x8,16x16,64x1");
-    if (const sandbox::KernelBuildReport* report = engine.kernels().interfaceOf(step))
+    if (const sandbox::KernelBuildReport* report = kernels.interfaceOf(step))
         defines_->setText(model::toQt(report->proposedSweeps));
     baseline_->addItem(tr("No other version"));
     if (document.hasDraft())
@@ -127,7 +127,7 @@ void CompareDialog::compare()
     Pipeline steps;
     std::vector<lab::VariantSpec> variants;
     try {
-        steps = engine_.kernels().runnable(steps_);
+        steps = kernels_.runnable(steps_);
         variants = variantsOf(steps.back());
     } catch (const Error& error) {
         showError(error.what());
@@ -136,7 +136,7 @@ void CompareDialog::compare()
     steps.pop_back();
     chart_->setComparison({});
     start([this, variants, job = runtime::Job{.source = source_, .pipeline = steps}, frame = frame_, device = device_,
-           memoryLimit = engine_.memoryLimit()](const std::stop_token& stop) mutable {
+           memoryLimit = devices_.memoryLimit()](const std::stop_token& stop) mutable {
         job.stop = stop;
         const Image image = computeImage(job, frame, device, memoryLimit);
         const std::optional<lab::VariantComparison> comparison = lab::compareKernels(

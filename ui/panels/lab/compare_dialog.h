@@ -1,7 +1,8 @@
 #pragma once
 
 #include "engine/diagnostics/lab/variant_comparison.h"
-#include "ui/controllers/engine_bridge.h"
+#include "ui/controllers/device_controller.h"
+#include "ui/controllers/kernel_manager.h"
 #include "ui/tasks/task_dialog.h"
 
 class QComboBox;
@@ -16,14 +17,16 @@ class CompareDialog : public tasks::TaskDialog {
     Q_OBJECT
 
 public:
-    CompareDialog(const model::Workspace& workspace, controllers::EngineBridge& engine, int stepIndex, QWidget* parent);
+    CompareDialog(const model::Workspace& workspace, controllers::DeviceController& devices,
+                  controllers::KernelManager& kernels, int stepIndex, QWidget* parent);
 
 private:
     void chooseBaseline(int row);
     std::vector<lab::VariantSpec> variantsOf(const Step& step) const;
     void compare();
 
-    controllers::EngineBridge& engine_;
+    controllers::DeviceController& devices_;
+    controllers::KernelManager& kernels_;
 
     // Copied when the dialog opens, because background work can change the workspace while it is open.
     std::shared_ptr<io::Inputs> source_;

@@ -21,8 +21,9 @@
 
 namespace ocellus::panels {
 
-LabPanel::LabPanel(model::Workspace& workspace, controllers::EngineBridge& engine)
-    : workspace_(workspace), engine_(engine), kernelManager_(engine.kernels()), menu_(new QMenu(tr("&Lab"), this)),
+LabPanel::LabPanel(model::Workspace& workspace, controllers::DeviceController& devices,
+                   controllers::KernelManager& kernels)
+    : workspace_(workspace), devices_(devices), kernelManager_(kernels), menu_(new QMenu(tr("&Lab"), this)),
       kernels_(new widgets::ElidedComboBox), conflictNotice_(new widgets::Notice), editor_(new KernelEditor),
       build_(new BuildView)
 {
@@ -55,17 +56,18 @@ void LabPanel::createActions()
     menu_->addSeparator();
     const auto addDialog = [this](const QString& label, QKeyCombination keys, const std::function<QDialog*()>& make) {
         return menu_->addAction(label, keys, this, [this, make] {
-            if (engine_.currentDevice() && workspace_.frameCount() > 0)
+            if (devices_.currentDevice() && workspace_.frameCount() > 0)
                 make()->open();
             else
                 Q_EMIT workspace_.errorOccurred(tr("Open an image and choose a device first."));
         });
     };
-    compare_ = addDialog(tr("&Compare variants…"), Qt::Key_F4,
-                         [this] { return new CompareDialog(workspace_, engine_, stepIndex_, window()); });
+    compare_ = addDialog(tr("&Compare variants…"), Qt::Key_F4, [this] {
+        return new CompareDialog(workspace_, devices_, kernelManager_, stepIndex_, window());
+    });
     compare_->setIconText(tr("Compare"));
     QAction* verify = addDialog(tr("&Verify the pipeline…"), Qt::SHIFT | Qt::Key_F4,
-                                [this] { return new VerifyDialog(workspace_, engine_, window()); });
+                                [this] { return new VerifyDialog(workspace_, devices_, kernelManager_, window()); });
     verify->setIconText(tr("Verify"));
 }
 

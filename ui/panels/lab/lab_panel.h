@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/controllers/engine_bridge.h"
+#include "ui/controllers/device_controller.h"
+#include "ui/controllers/kernel_manager.h"
 
 #include <QStackedWidget>
 
@@ -24,7 +25,7 @@ class LabPanel : public QStackedWidget {
     Q_OBJECT
 
 public:
-    LabPanel(model::Workspace& workspace, controllers::EngineBridge& engine);
+    LabPanel(model::Workspace& workspace, controllers::DeviceController& devices, controllers::KernelManager& kernels);
 
     QMenu* menu() const { return menu_; }
 
@@ -44,7 +45,8 @@ private:
     void addKernel(std::function<Step()> make, const QString& input = {});
 
     model::Workspace& workspace_;
-    controllers::EngineBridge& engine_;
+    controllers::DeviceController& devices_;
+
     controllers::KernelManager& kernelManager_;
     QMenu *menu_, *examples_ = nullptr;
     QAction *new_ = nullptr, *open_ = nullptr, *save_ = nullptr, *compare_ = nullptr;

@@ -54,10 +54,11 @@ private:
     std::optional<QPointF> worst_;
 };
 
-VerifyDialog::VerifyDialog(model::Workspace& workspace, controllers::EngineBridge& engine, QWidget* parent)
+VerifyDialog::VerifyDialog(model::Workspace& workspace, controllers::DeviceController& devices,
+                           controllers::KernelManager& kernels, QWidget* parent)
     : tasks::TaskDialog(parent), steps_(new QListWidget), view_(new DifferenceView)
 {
-    const opencl::DeviceInfo device = *engine.currentDevice();
+    const opencl::DeviceInfo device = *devices.currentDevice();
     setWindowTitle(tr("Verify on %1").arg(model::toQt(device.label)));
     resize(900, 520);
     steps_->setAccessibleName(tr("Verification results"));
@@ -85,16 +86,16 @@ VerifyDialog::VerifyDialog(model::Workspace& workspace, controllers::EngineBridg
     });
 
     const int frame = workspace.frame();
-    verify::VerifyRequest request{workspace.currentSource()->frames, {frame, frame + 1}, {}, engine.devices()};
+    verify::VerifyRequest request{workspace.currentSource()->frames, {frame, frame + 1}, {}, devices.all()};
     try {
-        request.pipeline = engine.kernels().runnable(workspace.pipeline());
+        request.pipeline = kernels.runnable(workspace.pipeline());
     } catch (const Error& error) {
         showError(error.what());
         return;
     }
     if (ops::outputKindOf(request.pipeline) != ops::OutputKind::Frames)
         request.frames = {0, workspace.frameCount()};
-    start([this, request, device, memoryLimit = engine.memoryLimit()](const std::stop_token& stop) mutable {
+    start([this, request, device, memoryLimit = devices.memoryLimit()](const std::stop_token& stop) mutable {
         setStatus(tr("Running each step on the device, and as plain CPU code…"));
         request.stop = stop;
         runtime::Executor executor(device);

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "engine/diagnostics/verify/verify.h"
-#include "ui/controllers/engine_bridge.h"
+#include "ui/controllers/device_controller.h"
+#include "ui/controllers/kernel_manager.h"
 #include "ui/tasks/task_dialog.h"
 
 class QListWidget;
@@ -13,7 +14,8 @@ class VerifyDialog : public tasks::TaskDialog {
     Q_OBJECT
 
 public:
-    VerifyDialog(model::Workspace& workspace, controllers::EngineBridge& engine, QWidget* parent);
+    VerifyDialog(model::Workspace& workspace, controllers::DeviceController& devices,
+                 controllers::KernelManager& kernels, QWidget* parent);
 
 private:
     class DifferenceView;

@@ -8,8 +8,8 @@
 
 namespace ocellus::panels {
 
-MeasureCard::MeasureCard(const QString& heading, model::Workspace& workspace, controllers::EngineBridge& engine)
-    : workspace_(workspace), engine_(engine), rows_(widgets::layOutCard(*this, heading))
+MeasureCard::MeasureCard(const QString& heading, model::Workspace& workspace, controllers::PreviewController& previews)
+    : workspace_(workspace), previews_(previews), rows_(widgets::layOutCard(*this, heading))
 {
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/controllers/engine_bridge.h"
+#include "ui/controllers/measurement_scan.h"
+#include "ui/controllers/preview_controller.h"
 
 #include <QFrame>
 
@@ -20,13 +21,13 @@ public:
     virtual void refresh() = 0;
 
 protected:
-    MeasureCard(const QString& heading, model::Workspace& workspace, controllers::EngineBridge& engine);
+    MeasureCard(const QString& heading, model::Workspace& workspace, controllers::PreviewController& previews);
 
     model::Workspace& workspace() const { return workspace_; }
-    controllers::EngineBridge& engine() const { return engine_; }
+    controllers::PreviewController& previews() const { return previews_; }
 
     /// The result in the viewer; null if there is none.
-    const FrameResult* shown() const { return engine_.preview() ? &engine_.preview()->result : nullptr; }
+    const FrameResult* shown() const { return previews_.preview() ? &previews_.preview()->result : nullptr; }
 
     void add(QWidget* widget);
     void addRow(const QString& label, QWidget* control);
@@ -39,15 +40,16 @@ protected:
 
 private:
     model::Workspace& workspace_;
-    controllers::EngineBridge& engine_;
+    controllers::PreviewController& previews_;
     QVBoxLayout* rows_;
 };
 
 // Each card is defined in its own .cpp file.
-MeasureCard* makeRulerCard(model::Workspace& workspace, controllers::EngineBridge& engine);
-MeasureCard* makeScaleCard(model::Workspace& workspace, controllers::EngineBridge& engine);
-MeasureCard* makeSizesCard(model::Workspace& workspace, controllers::EngineBridge& engine);
-MeasureCard* makeScoresCard(model::Workspace& workspace, controllers::EngineBridge& engine);
-MeasureCard* makeRegionsCard(model::Workspace& workspace, controllers::EngineBridge& engine);
+MeasureCard* makeRulerCard(model::Workspace& workspace, controllers::PreviewController& previews);
+MeasureCard* makeScaleCard(model::Workspace& workspace, controllers::PreviewController& previews);
+MeasureCard* makeSizesCard(model::Workspace& workspace, controllers::PreviewController& previews,
+                           controllers::MeasurementScan& measurementScan);
+MeasureCard* makeScoresCard(model::Workspace& workspace, controllers::PreviewController& previews);
+MeasureCard* makeRegionsCard(model::Workspace& workspace, controllers::PreviewController& previews);
 
 } // namespace ocellus::panels

@@ -5,17 +5,20 @@
 
 namespace ocellus::panels {
 
-MeasurePanel::MeasurePanel(model::Workspace& workspace, controllers::EngineBridge& engine)
+MeasurePanel::MeasurePanel(model::Workspace& workspace, controllers::PreviewController& previews,
+                           controllers::MeasurementScan& measurementScan)
     : hint_(widgets::makeWrappedLabel(tr("Open an image or a video, to measure what is in it."), widgets::Role::Dim))
 {
     setAccessibleName(tr("Measure"));
     QList<QWidget*> column{hint_};
-    for (const auto make : {makeRulerCard, makeScaleCard, makeSizesCard, makeScoresCard, makeRegionsCard})
-        column << cards_.emplace_back(make(workspace, engine));
+    cards_ = {makeRulerCard(workspace, previews), makeScaleCard(workspace, previews),
+              makeSizesCard(workspace, previews, measurementScan), makeScoresCard(workspace, previews),
+              makeRegionsCard(workspace, previews)};
+    std::ranges::copy(cards_, std::back_inserter(column));
     widgets::stackCards(*this, column);
 
-    connect(&engine, &controllers::EngineBridge::previewChanged, this, &MeasurePanel::refresh);
-    connect(&engine.measurementScan(), &controllers::MeasurementScan::changed, this, &MeasurePanel::refresh);
+    connect(&previews, &controllers::PreviewController::previewChanged, this, &MeasurePanel::refresh);
+    connect(&measurementScan, &controllers::MeasurementScan::changed, this, &MeasurePanel::refresh);
     connect(&workspace, &model::Workspace::measurementChanged, this, &MeasurePanel::refresh);
     connect(&workspace, &model::Workspace::rulerChanged, this, [this] {
         refresh();

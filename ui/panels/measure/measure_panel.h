@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/controllers/engine_bridge.h"
+#include "ui/controllers/measurement_scan.h"
+#include "ui/controllers/preview_controller.h"
 
 #include <QScrollArea>
 
@@ -13,7 +14,8 @@ class MeasurePanel : public QScrollArea {
     Q_OBJECT
 
 public:
-    MeasurePanel(model::Workspace& workspace, controllers::EngineBridge& engine);
+    MeasurePanel(model::Workspace& workspace, controllers::PreviewController& previews,
+                 controllers::MeasurementScan& measurementScan);
 
 protected:
     void showEvent(QShowEvent* event) override;

@@ -15,8 +15,8 @@ class RegionsCard : public MeasureCard {
     Q_OBJECT
 
 public:
-    RegionsCard(model::Workspace& workspace, controllers::EngineBridge& engine)
-        : MeasureCard(tr("Regions of interest"), workspace, engine),
+    RegionsCard(model::Workspace& workspace, controllers::PreviewController& previews)
+        : MeasureCard(tr("Regions of interest"), workspace, previews),
           hint_(widgets::makeWrappedLabel(tr("The whole image. Draw regions with the tools beside it."),
                                           widgets::Role::Dim)),
           list_(new QWidget), excludeOnEdges_(new QCheckBox(tr("Exclude on edges"))),
@@ -24,7 +24,7 @@ public:
     {
         (new QVBoxLayout(list_))->setContentsMargins({});
         list_->layout()->setSpacing(0);
-        excludeOnEdges_->setToolTip(tr("Excludes circles that cross the edge of the image or of a region"));
+        excludeOnEdges_->setToolTip(tr("Excludes objects that cross the edge of the image or of a region"));
         for (QWidget* widget : std::initializer_list<QWidget*>{hint_, list_, excludeOnEdges_, corrections_, clear_})
             add(widget);
         connect(excludeOnEdges_, &QCheckBox::clicked, this, [&workspace](bool on) {
@@ -106,9 +106,9 @@ private:
 
 } // namespace
 
-MeasureCard* makeRegionsCard(model::Workspace& workspace, controllers::EngineBridge& engine)
+MeasureCard* makeRegionsCard(model::Workspace& workspace, controllers::PreviewController& previews)
 {
-    return new RegionsCard(workspace, engine);
+    return new RegionsCard(workspace, previews);
 }
 
 } // namespace ocellus::panels

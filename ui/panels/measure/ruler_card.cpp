@@ -17,8 +17,8 @@ class RulerCard : public MeasureCard {
     Q_OBJECT
 
 public:
-    RulerCard(model::Workspace& workspace, controllers::EngineBridge& engine)
-        : MeasureCard(tr("Ruler"), workspace, engine), reading_(widgets::makeLabel({}, widgets::Role::Title)),
+    RulerCard(model::Workspace& workspace, controllers::PreviewController& previews)
+        : MeasureCard(tr("Ruler"), workspace, previews), reading_(widgets::makeLabel({}, widgets::Role::Title)),
           profile_(new Chart(tr("Line profile"), 130))
     {
         add(reading_);
@@ -37,10 +37,10 @@ public:
     void refresh() override
     {
         const QString unit = model::toQt(UnitScale::of(*shown()).symbol(Dimension::Length));
-        const double length = measure("length");
+        const double length = rulerLength();
         reading_->setText(tr("%1 %2 at %3°")
                               .arg(model::toQt(formatSignificant(length, length, 4)), unit)
-                              .arg(measure("angle"), 0, 'f', 1));
+                              .arg(analysis::angleOf(*workspace().ruler(), UnitScale::of(*shown())), 0, 'f', 1));
         const QPolygonF values = profile();
         profile_->showLine(values, render::PlotAxis::spanning(0, length),
                            render::PlotAxis::round(values.boundingRect().top(), values.boundingRect().bottom()),
@@ -49,21 +49,17 @@ public:
     }
 
 private:
-    double measure(std::string_view name) const
-    {
-        const FrameResult ruled{.detections = {.segments = {{*workspace().ruler()}}}};
-        return analysis::findQuantity(Layer::Segments, name)->of(ruled, 0, UnitScale::of(*shown())).value_or(0);
-    }
+    double rulerLength() const { return analysis::lengthOf(*workspace().ruler(), UnitScale::of(*shown())); }
 
     /// The intensity profile along the ruler, in the displayed image.
     QPolygonF profile() const
     {
-        const Segment line =
-            shown()->mapping.inverse().apply(Detections{.segments = {{*workspace().ruler()}}}).segments->front();
-        const double length = measure("length");
+        const Segment& ruler = *workspace().ruler();
+        const ScaleOffset toImage = shown()->mapping.inverse();
+        const double length = rulerLength();
         QPolygonF values;
-        for (const auto [fraction, brightness] :
-             analysis::profileAlong(shown()->image, {line.x1, line.y1}, {line.x2, line.y2}))
+        for (const auto [fraction, brightness] : analysis::profileAlong(
+                 shown()->image, toImage.apply({ruler.x1, ruler.y1}), toImage.apply({ruler.x2, ruler.y2})))
             values << QPointF(fraction * length, brightness);
         return values;
     }
@@ -97,9 +93,9 @@ private:
 
 } // namespace
 
-MeasureCard* makeRulerCard(model::Workspace& workspace, controllers::EngineBridge& engine)
+MeasureCard* makeRulerCard(model::Workspace& workspace, controllers::PreviewController& previews)
 {
-    return new RulerCard(workspace, engine);
+    return new RulerCard(workspace, previews);
 }
 
 } // namespace ocellus::panels

@@ -12,8 +12,8 @@ class ScaleCard : public MeasureCard {
     Q_OBJECT
 
 public:
-    ScaleCard(model::Workspace& workspace, controllers::EngineBridge& engine)
-        : MeasureCard(tr("Scale"), workspace, engine),
+    ScaleCard(model::Workspace& workspace, controllers::PreviewController& previews)
+        : MeasureCard(tr("Scale"), workspace, previews),
           pixelSize_(addField(tr("Pixel size"), std::bind_front(&ScaleCard::setPixelSize, this))),
           frameRate_(addField(tr("Frame rate (fps)"), std::bind_front(&ScaleCard::setFrameRate, this))),
           unit_(new QComboBox)
@@ -40,7 +40,7 @@ public:
         const auto describe = [](const Length& length) {
             return QString::number(length.value, 'g', 6) + " " + model::toQt(symbolOf(length.unit));
         };
-        const FrameResult* unmeasured = engine().unmeasured() ? &engine().unmeasured()->result : nullptr;
+        const FrameResult* unmeasured = previews().unmeasured() ? &previews().unmeasured()->result : nullptr;
         const Frame frame = unmeasured ? unmeasured->frame : Frame();
         setFieldText(*pixelSize_, measurementSettings.pixelSize ? describe(*measurementSettings.pixelSize) : QString());
         setFieldText(*frameRate_, measurementSettings.frameRate
@@ -82,9 +82,9 @@ private:
 
 } // namespace
 
-MeasureCard* makeScaleCard(model::Workspace& workspace, controllers::EngineBridge& engine)
+MeasureCard* makeScaleCard(model::Workspace& workspace, controllers::PreviewController& previews)
 {
-    return new ScaleCard(workspace, engine);
+    return new ScaleCard(workspace, previews);
 }
 
 } // namespace ocellus::panels

@@ -16,11 +16,11 @@ class ScoresCard : public MeasureCard {
     Q_OBJECT
 
 public:
-    ScoresCard(model::Workspace& workspace, controllers::EngineBridge& engine)
-        : MeasureCard(tr("Scores"), workspace, engine), chart_(new Chart(tr("Scores"), 120))
+    ScoresCard(model::Workspace& workspace, controllers::PreviewController& previews)
+        : MeasureCard(tr("Scores"), workspace, previews), chart_(new Chart(tr("Scores"), 120))
     {
         chart_->setCursor(Qt::SplitHCursor);
-        chart_->setToolTip(tr("Drag the line. Circles with a lower score are excluded."));
+        chart_->setToolTip(tr("Drag the line. Objects with a lower score are excluded."));
         add(chart_);
         limit_ = addField(tr("Score limit"), std::bind_front(&ScoresCard::typeLimit, this));
         connect(chart_, &Chart::pressed, this, [this, &workspace](double value) {
@@ -35,21 +35,24 @@ public:
 
     bool applies() const override
     {
-        return shown() && shown()->detections.circles && ops::stepIndexOf("circles", workspace().pipeline());
+        const Table* table = shown() ? shown()->detections.sized() : nullptr;
+        const Detections planned = tablesOf(workspace().pipeline());
+        return table && table->schema().hasArea() && planned.find(table->schema()) &&
+               std::ranges::count(workspace().pipeline()[stepIndex()].operation->settings, "min-score",
+                                  &Setting::name) > 0;
     }
 
     void refresh() override
     {
         analysis::Histogram scores{0, 1.0 / binCount, std::vector<int>(binCount)};
-        const auto count = [&](const Circle& circle) {
-            if (analysis::isInRoi(workspace().measurementSettings().regions, {circle.x, circle.y}))
-                scores.add(circle.score);
-        };
-        const Detections& unmeasured = engine().unmeasured()->result.detections;
-        std::ranges::for_each(*unmeasured.circles, count);
-        for (const auto& miss : unmeasured.nearMisses) {
-            if (const auto* circle = std::get_if<Circle>(&miss))
-                count(*circle);
+        const Detections& unmeasured = previews().unmeasured()->result.detections;
+        Detections candidates{unmeasured.tables};
+        candidates.append({unmeasured.nearMisses});
+        const Table& table = *candidates.sized();
+        const std::vector<Point> centres = table.centres();
+        for (std::size_t row = 0; row < table.size(); ++row) {
+            if (analysis::isInRoi(workspace().measurementSettings().regions, centres[row]))
+                scores.add(table.number(Role::Score, row).value_or(1));
         }
         const double line = dragged_.value_or(limit());
         chart_->showBars(
@@ -60,10 +63,10 @@ public:
     }
 
 private:
-    int stepIndex() const { return ops::stepIndexOf("circles", workspace().pipeline()).value(); }
+    int stepIndex() const { return tablesOf(workspace().pipeline()).sized()->step(); }
     Setting minScoreSetting() const { return workspace().pipeline()[stepIndex()].operation->setting("min-score"); }
 
-    /// The detector's min-score setting. Circles that score lower have been discarded.
+    /// The detector's min-score setting. Objects that score lower have been discarded.
     double detectorLimit() const
     {
         return std::get<double>(workspace().pipeline()[stepIndex()].settings.valueOf(minScoreSetting()));
@@ -114,9 +117,9 @@ private:
 
 } // namespace
 
-MeasureCard* makeScoresCard(model::Workspace& workspace, controllers::EngineBridge& engine)
+MeasureCard* makeScoresCard(model::Workspace& workspace, controllers::PreviewController& previews)
 {
-    return new ScoresCard(workspace, engine);
+    return new ScoresCard(workspace, previews);
 }
 
 } // namespace ocellus::panels

@@ -1,3 +1,5 @@
+#include "engine/base/text.h"
+#include "engine/batch/measurement_setup.h"
 #include "ui/controllers/layer_labels.h"
 #include "ui/model/qt_support.h"
 #include "ui/panels/measure/chart.h"
@@ -14,8 +16,9 @@ class SizesCard : public MeasureCard {
     Q_OBJECT
 
 public:
-    SizesCard(model::Workspace& workspace, controllers::EngineBridge& engine)
-        : MeasureCard(tr("Sizes"), workspace, engine), scope_(new QComboBox),
+    SizesCard(model::Workspace& workspace, controllers::PreviewController& previews,
+              controllers::MeasurementScan& measurementScan)
+        : MeasureCard(tr("Sizes"), workspace, previews), measurementScan_(measurementScan), scope_(new QComboBox),
           headline_(widgets::makeLabel({}, widgets::Role::Title)),
           count_(widgets::makeWrappedLabel({}, widgets::Role::Dim)), bars_(new Chart(tr("Histogram of sizes"), 150)),
           statisticsTable_(new QWidget), labels_(widgets::makeLabel({}, widgets::Role::Dim)),
@@ -62,8 +65,8 @@ public:
 
     void refresh() override
     {
-        controllers::MeasurementScan& scan = engine().measurementScan();
-        const bool hasSizes = shown() && analysis::sizedKindOf(shown()->detections);
+        controllers::MeasurementScan& scan = measurementScan_;
+        const bool hasSizes = shown() && shown()->detections.sized();
         const bool usesAllFrames = hasSizes && scan.applies() && scope_->currentIndex() == 0;
         scope_->setVisible(hasSizes && scan.applies());
         scan.setRequested(scan.applies() && scope_->currentIndex() == 0);
@@ -74,7 +77,8 @@ public:
             showPopulation();
         const std::size_t frames = population_->frames().size();
         if (!hasSizes)
-            count_->setText(tr("Add a Circles or a Segments step, or teach by example, to see sizes here."));
+            count_->setText(tr("Add %1, or teach by example, to see sizes here.")
+                                .arg(model::toQt(batch::detectorsThat(&Schema::hasSize))));
         else if (usesAllFrames && !scan.problem().isEmpty())
             count_->setText(scan.problem());
         else if (usesAllFrames && !scan.isComplete())
@@ -85,12 +89,12 @@ public:
     }
 
 protected:
-    void hideEvent(QHideEvent* /*event*/) override { engine().measurementScan().setRequested(false); }
+    void hideEvent(QHideEvent* /*event*/) override { measurementScan_.setRequested(false); }
 
 private:
     std::shared_ptr<const analysis::Population> populationOf(bool usesAllFrames) const
     {
-        if (const auto& measured = engine().measurementScan().measured(); usesAllFrames && measured)
+        if (const auto& measured = measurementScan_.measured(); usesAllFrames && measured)
             return {measured, &measured->population};
         const auto population = std::make_shared<analysis::Population>();
         if (!usesAllFrames)
@@ -98,12 +102,18 @@ private:
         return population;
     }
 
-    QString sizeName() const { return population_->kind() == Layer::Circles ? tr("Diameter") : tr("Length"); }
+    QString sizeName() const
+    {
+        return population_->schema() ? model::translated(capitalised(analysis::sizeNameOf(*population_->schema())))
+                                     : QString();
+    }
     QString unit() const { return model::toQt(population_->scale().symbol(Dimension::Length)); }
 
     QString describePopulation() const
     {
-        const QString countText = controllers::describeCount(population_->kind(), statistics_.count);
+        const QString countText = controllers::describeCount(
+            *(population_->schema() ? population_->schema() : &shown()->detections.sized()->schema()),
+            statistics_.count);
         const std::size_t frames = population_->frames().size();
         if (frames <= 1)
             return tr("%1 in this frame").arg(countText);
@@ -179,17 +189,17 @@ private:
             workspace().showFrame(std::ranges::min(plotted_.frames, {}, distance).frame);
     }
 
-    /// Selects the current frame's detections that fall in the bin. A tracked circle is binned by its mean size.
+    /// Selects the current frame's detections that fall in the bin. A tracked object is binned by its mean size.
     void chooseBin(std::optional<int> bin)
     {
         const FrameResult& result = *shown();
         // The viewer may be showing an earlier step's output, without these detections.
-        const std::vector<double> sizes = analysis::sizedKindOf(result.detections) == population_->kind()
-                                              ? analysis::sizesOf(result, population_->kind())
-                                              : std::vector<double>();
-        selected_ = {population_->kind()};
+        const Table* table = result.detections.find(*population_->schema());
+        const std::vector<double> sizes =
+            table ? analysis::sizesOf(*table, UnitScale::of(result)) : std::vector<double>();
+        selected_ = {population_->schema()};
         for (int i = 0; i < std::ssize(sizes); ++i) {
-            const auto track = population_->tracks().find(result.measurements.attributesOf(i).track);
+            const auto track = population_->tracks().find(static_cast<int>(table->number(Role::Track, i).value_or(0)));
             if (histogram_.binOf(track == population_->tracks().end() ? sizes[i] : track->second.size()) == bin)
                 selected_.indices.push_back(i);
         }
@@ -198,6 +208,7 @@ private:
         showBars();
     }
 
+    controllers::MeasurementScan& measurementScan_;
     QComboBox* scope_;
     QLabel* headline_;
     QLabel* count_;
@@ -216,9 +227,10 @@ private:
 
 } // namespace
 
-MeasureCard* makeSizesCard(model::Workspace& workspace, controllers::EngineBridge& engine)
+MeasureCard* makeSizesCard(model::Workspace& workspace, controllers::PreviewController& previews,
+                           controllers::MeasurementScan& measurementScan)
 {
-    return new SizesCard(workspace, engine);
+    return new SizesCard(workspace, previews, measurementScan);
 }
 
 } // namespace ocellus::panels

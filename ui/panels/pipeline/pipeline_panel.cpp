@@ -12,8 +12,9 @@
 
 namespace ocellus::panels {
 
-PipelinePanel::PipelinePanel(model::Workspace& workspace, controllers::EngineBridge& engine)
-    : widgets::Panel("pipeline", tr("Pipeline")), workspace_(workspace), kernels_(engine.kernels()),
+PipelinePanel::PipelinePanel(model::Workspace& workspace, controllers::PreviewController& previews,
+                             controllers::KernelManager& kernels)
+    : widgets::Panel("pipeline", tr("Pipeline")), workspace_(workspace), kernels_(kernels),
       add_(new QAction(widgets::lineIcon("add"), tr("&Add a step…"), this)), scroller_(new QScrollArea),
       list_(new QVBoxLayout),
       hint_(widgets::makeWrappedLabel(
@@ -48,16 +49,17 @@ PipelinePanel::PipelinePanel(model::Workspace& workspace, controllers::EngineBri
 
     connect(&workspace, &model::Workspace::stepsRearranged, this, &PipelinePanel::updateCards);
     connect(&workspace, &model::Workspace::stepChanged, this, [this](int index) { cards_.at(index)->showStep(index); });
-    connect(&engine, &controllers::EngineBridge::previewChanged, this, [this, &engine] {
+    connect(&previews, &controllers::PreviewController::previewChanged, this, [this, &previews] {
         // Keep the error if the last good result was only remeasured.
-        if (std::exchange(lastUnmeasured_, engine.unmeasured()).lock() != engine.unmeasured() || !engine.unmeasured())
+        if (std::exchange(lastUnmeasured_, previews.unmeasured()).lock() != previews.unmeasured() ||
+            !previews.unmeasured())
             showProblem({}, {});
-        for (StepCard* card : engine.preview() ? cards_ : std::vector<StepCard*>())
-            card->updateLengthUnit(engine.preview()->result);
+        for (StepCard* card : previews.preview() ? cards_ : std::vector<StepCard*>())
+            card->updateLengthUnit(previews.preview()->result);
     });
-    connect(&engine, &controllers::EngineBridge::previewFailed, this,
+    connect(&previews, &controllers::PreviewController::previewFailed, this,
             [this](const Error& error) { showProblem(error.step(), error.what()); });
-    connect(&engine, &controllers::EngineBridge::stepsTimed, this, [this](const std::map<int, double>& times) {
+    connect(&previews, &controllers::PreviewController::stepsTimed, this, [this](const std::map<int, double>& times) {
         for (const auto& [index, milliseconds] : times) {
             if (index < std::ssize(cards_))
                 cards_[index]->showTime(milliseconds);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/controllers/engine_bridge.h"
+#include "ui/controllers/kernel_manager.h"
+#include "ui/controllers/preview_controller.h"
 #include "ui/widgets/panel.h"
 
 class QLabel;
@@ -16,7 +17,8 @@ class PipelinePanel : public widgets::Panel {
     Q_OBJECT
 
 public:
-    PipelinePanel(model::Workspace& workspace, controllers::EngineBridge& engine);
+    PipelinePanel(model::Workspace& workspace, controllers::PreviewController& previews,
+                  controllers::KernelManager& kernels);
 
     /// Opens the list of operations.
     QAction* addStepAction() const { return add_; }

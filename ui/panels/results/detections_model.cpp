@@ -8,15 +8,15 @@
 
 namespace ocellus::panels {
 
-void DetectionsModel::setList(controllers::SharedPreview preview, DetectionList list)
+void DetectionsModel::setTable(controllers::SharedPreview preview, const Table* table)
 {
     beginResetModel();
-    quantities_ = analysis::quantitiesOf(layerIn(list), preview && preview->result.measurements.isTracked);
+    quantities_ = table ? analysis::quantitiesOf(*table) : std::vector<analysis::Quantity>();
     scale_ = preview ? UnitScale::of(preview->result) : UnitScale();
-    if (list.index() != list_.index() || sortColumn_ >= columnCount())
+    if (!table || &table->schema() != schema() || sortColumn_ >= columnCount())
         sortColumn_ = 0;
     preview_ = std::move(preview);
-    list_ = list;
+    table_ = table;
     hovered_.reset();
     sortRows();
     endResetModel();
@@ -48,10 +48,8 @@ QItemSelection DetectionsModel::selectionOf(std::span<const int> detections) con
 
 std::optional<QPointF> DetectionsModel::positionOf(int detection) const
 {
-    const auto inPixels = [&](int column) {
-        return quantityIn(column).of(preview_->result, detection, {}).value_or(0);
-    };
-    return layer() == Layer::Lines ? std::nullopt : std::optional(QPointF(inPixels(1), inPixels(2)));
+    const std::vector<Point> centre = table_->selected({&detection, 1}).centres();
+    return centre.empty() ? std::nullopt : std::optional(QPointF(centre.front().x, centre.front().y));
 }
 
 QString DetectionsModel::asText(std::span<const int> detections) const
@@ -98,8 +96,7 @@ QVariant DetectionsModel::data(const QModelIndex& cell, int role) const
         return {};
     const int detection = order_[cell.row()];
     if (cell.column() == 0) {
-        const bool isManual =
-            layer() == Layer::Circles && preview_->result.measurements.attributesOf(detection).isManual;
+        const bool isManual = table_->number(Role::Manual, detection) == 1;
         return (isManual ? "*" : "") + QString::number(detection + 1);
     }
     const std::optional<double> value = valueOf(detection, cell.column());
@@ -132,7 +129,7 @@ void DetectionsModel::sort(int column, Qt::SortOrder order)
 
 void DetectionsModel::sortRows()
 {
-    order_.resize(std::visit([](const auto& list) { return list.size(); }, list_));
+    order_.resize(table_ ? table_->size() : 0);
     std::iota(order_.begin(), order_.end(), 0);
     if (sortColumn_ > 0) {
         std::vector<std::pair<double, int>> keyed(order_.size());
@@ -151,14 +148,14 @@ void DetectionsModel::sortRows()
 
 std::optional<double> DetectionsModel::valueOf(int detection, int column) const
 {
-    return quantityIn(column).of(preview_->result, detection, scale_);
+    return quantityIn(column).of(detection, scale_);
 }
 
 int DetectionsModel::decimalsIn(int column) const
 {
-    // Show coordinates and lengths to about 0.01 pixel for circles and lines, and 0.1 pixel for the other kinds.
-    const int ofLengths = (layer() == Layer::Circles || layer() == Layer::Lines ? 2 : 1) -
-                          static_cast<int>(std::lround(std::log10(scale_.x)));
+    // Fitted shapes are accurate to about 0.01 pixel, and the others to 0.1.
+    const bool isFitted = schema()->has(Role::Radius) || schema()->has(Role::Rho);
+    const int ofLengths = (isFitted ? 2 : 1) - static_cast<int>(std::lround(std::log10(scale_.x)));
     const analysis::Quantity& quantity = quantityIn(column);
     switch (quantity.dimension) {
     case Dimension::Count:

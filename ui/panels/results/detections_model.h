@@ -8,15 +8,6 @@
 
 namespace ocellus::panels {
 
-/// A view of a preview's detections of one kind. The preview must outlive it.
-using DetectionList = std::variant<std::span<const Circle>, std::span<const Line>, std::span<const Segment>,
-                                   std::span<const Keypoint>, std::span<const ObjectMatch>>;
-
-inline Layer layerIn(const DetectionList& list)
-{
-    return std::visit([]<typename Detection>(std::span<const Detection>) { return layerOf<Detection>; }, list);
-}
-
 /// Sortable table model of one kind of detection. The first column numbers them; the others are the exported columns,
 /// in the frame's calibrated unit.
 class DetectionsModel : public QAbstractTableModel {
@@ -25,8 +16,9 @@ class DetectionsModel : public QAbstractTableModel {
 public:
     using QAbstractTableModel::QAbstractTableModel;
 
-    void setList(controllers::SharedPreview preview, DetectionList list);
-    Layer layer() const { return layerIn(list_); }
+    /// `table` is one of the preview's, or null.
+    void setTable(controllers::SharedPreview preview, const Table* table);
+    const Schema* schema() const { return table_ ? &table_->schema() : nullptr; }
 
     /// These convert between table rows and indices into the detection list.
     int detectionInRow(int row) const { return order_[row]; }
@@ -55,8 +47,8 @@ private:
     int decimalsIn(int column) const;
 
     controllers::SharedPreview preview_;
-    DetectionList list_;
-    std::span<const analysis::Quantity> quantities_;
+    const Table* table_ = nullptr;
+    std::vector<analysis::Quantity> quantities_;
     UnitScale scale_;
     std::vector<int> order_, rows_;
     std::optional<int> hovered_;

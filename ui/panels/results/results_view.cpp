@@ -1,5 +1,6 @@
 #include "ui/panels/results/results_view.h"
 
+#include "engine/base/text.h"
 #include "ui/controllers/layer_labels.h"
 #include "ui/panels/results/number_delegate.h"
 #include "ui/widgets/widgets.h"
@@ -19,38 +20,35 @@
 namespace ocellus::panels {
 namespace {
 
-QString detailOf(const FrameResult& result, Layer kind, int count)
+/// The mean and deviation of the table's size or scale, unless its schema has something else to say.
+QString detailOf(const Table& table, const UnitScale& scale)
 {
-    if (kind == Layer::Lines)
-        return ResultsView::tr("x cos θ + y sin θ = rho");
-    if (kind == Layer::Objects)
-        return ResultsView::tr("Inliers are the keypoint matches that agree on the object's position.");
-    const analysis::Quantity& size =
-        kind == Layer::Keypoints ? *analysis::findQuantity(kind, "size") : analysis::sizeQuantityOf(kind);
-    const UnitScale scale = UnitScale::of(result);
-    std::vector<double> sizes(count);
-    for (int i = 0; i < count; ++i)
-        sizes[i] = size.of(result, i, scale).value_or(0);
-    const QString unlessKeypoints =
-        kind == Layer::Circles ? ResultsView::tr("Diameter %1") : ResultsView::tr("Length %1");
-    return (kind == Layer::Keypoints ? ResultsView::tr("Size %1") : unlessKeypoints)
-        .arg(model::toQt(analysis::BasicStatistics::of(sizes).formatMeanSd(scale.symbol(Dimension::Length))));
+    const std::vector<analysis::Quantity> quantities = analysis::quantitiesOf(table);
+    const auto size =
+        std::ranges::find(quantities, table.schema().hasSize() ? Role::Size : Role::Scale, &analysis::Quantity::role);
+    if (!table.schema().help.empty() || size == quantities.end())
+        return model::translated(table.schema().help);
+    std::vector<double> sizes(table.size());
+    for (std::size_t row = 0; row < sizes.size(); ++row)
+        sizes[row] = size->of(row, scale).value_or(0);
+    return model::translated(capitalised(size->name)) + ' ' +
+           model::toQt(analysis::BasicStatistics::of(sizes).formatMeanSd(scale.symbol(size->dimension)));
 }
 
-QString countOf(const DetectionList& detections)
+QString countOf(const Table& table)
 {
-    return controllers::describeCount(layerIn(detections), std::visit(std::ranges::size, detections));
+    return controllers::describeCount(table.schema(), table.size());
 }
 
 } // namespace
 
-ResultsView::ResultsView(model::Workspace& workspace, controllers::EngineBridge& engine)
-    : workspace_(workspace), selectionModel_(workspace.selectionModel()), engine_(engine), kinds_(new QComboBox),
+ResultsView::ResultsView(model::Workspace& workspace, controllers::PreviewController& previews)
+    : workspace_(workspace), selectionModel_(workspace.selectionModel()), previews_(previews), kinds_(new QComboBox),
       summary_(widgets::makeLabel({}, widgets::Role::Title)),
       detail_(widgets::makeWrappedLabel({}, widgets::Role::Dim)), table_(new QTableView),
       model_(new DetectionsModel(this))
 {
-    kinds_->setAccessibleName(tr("Kind of finding"));
+    kinds_->setAccessibleName(tr("Kind of detection"));
     summary_->setObjectName("summary");
     table_->setAccessibleName(tr("Detections"));
     table_->setModel(model_);
@@ -81,7 +79,7 @@ ResultsView::ResultsView(model::Workspace& workspace, controllers::EngineBridge&
 
     connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &ResultsView::publishSelection);
     connect(table_, &QTableView::entered, this, [this](const QModelIndex& cell) {
-        selectionModel_.hover(render::DetectionIndex{model_->layer(), model_->detectionInRow(cell.row())});
+        selectionModel_.hover(render::DetectionIndex{model_->schema(), model_->detectionInRow(cell.row())});
     });
     connect(table_->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &ResultsView::syncSelection,
             Qt::QueuedConnection);
@@ -91,7 +89,7 @@ ResultsView::ResultsView(model::Workspace& workspace, controllers::EngineBridge&
         selectionModel_.clear();
         showChosenKind();
     });
-    connect(&engine, &controllers::EngineBridge::previewChanged, this, &ResultsView::refresh);
+    connect(&previews, &controllers::PreviewController::previewChanged, this, &ResultsView::refresh);
     refresh();
 }
 
@@ -100,9 +98,9 @@ bool ResultsView::eventFilter(QObject* /*watched*/, QEvent* event)
     if (event->type() == QEvent::Leave)
         selectionModel_.hover(std::nullopt);
 
-    if (const controllers::SharedPreview shown = engine_.preview();
+    if (const controllers::SharedPreview shown = previews_.preview();
         shown && event->type() == QEvent::KeyPress && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Delete) {
-        workspace_.deleteSelectedCircles(shown->result);
+        workspace_.deleteSelection(shown->result);
         return true;
     }
 
@@ -122,7 +120,7 @@ void ResultsView::publishSelection()
     if (isSyncing_)
         return;
     const QScopedValueRollback syncing(isSyncing_, true);
-    selectionModel_.select({model_->layer(), model_->detectionsIn(table_->selectionModel()->selection())});
+    selectionModel_.select({model_->schema(), model_->detectionsIn(table_->selectionModel()->selection())});
     const std::vector<int>& chosen = selectionModel_.selection().indices;
     if (const std::optional<QPointF> position = chosen.size() == 1 ? model_->positionOf(chosen.front()) : std::nullopt)
         Q_EMIT selectionModel_.revealRequested(*position);
@@ -133,9 +131,10 @@ void ResultsView::syncSelection()
     if (isSyncing_)
         return;
     const QScopedValueRollback syncing(isSyncing_, true);
-    const auto& [layer, chosen] = selectionModel_.selection();
-    if (!chosen.empty() && layer != model_->layer()) {
-        kinds_->setCurrentIndex(static_cast<int>(std::ranges::find(lists_, layer, layerIn) - lists_.begin()));
+    const auto& [schema, chosen] = selectionModel_.selection();
+    if (!chosen.empty() && schema != model_->schema()) {
+        kinds_->setCurrentIndex(
+            static_cast<int>(previews_.preview()->result.detections.find(*schema) - tables().data()));
         showChosenKind();
     }
     table_->selectionModel()->select(model_->selectionOf(chosen), QItemSelectionModel::ClearAndSelect);
@@ -147,29 +146,31 @@ void ResultsView::syncSelection()
 void ResultsView::syncHover()
 {
     const std::optional<render::DetectionIndex>& hovered = selectionModel_.hovered();
-    const bool isListed = hovered && hovered->layer == model_->layer() && hovered->index < model_->rowCount();
+    const bool isListed = hovered && hovered->schema == model_->schema() && hovered->index < model_->rowCount();
     model_->setHovered(isListed ? std::optional(hovered->index) : std::nullopt);
     if (isListed && !table_->underMouse())
         table_->scrollTo(model_->index(model_->rowOf(hovered->index), 0));
 }
 
+std::span<const Table> ResultsView::tables() const
+{
+    return previews_.preview() ? std::span(previews_.preview()->result.detections.tables) : std::span<const Table>();
+}
+
 void ResultsView::refresh()
 {
-    lists_.clear();
-    if (engine_.preview())
-        engine_.preview()->result.detections.forEachList(
-            [this](const auto& list) { lists_.emplace_back(std::span(list)); });
+    const std::span<const Table> all = tables();
+
     // Keep the chosen kind while the same detectors run. Otherwise choose the first kind that has detections.
-    const auto found =
-        std::ranges::find_if(lists_, [](const DetectionList& list) { return std::visit(std::ranges::size, list) > 0; });
-    const int first = found == lists_.end() ? 0 : static_cast<int>(found - lists_.begin());
-    const int chosen = kinds_->count() == std::ssize(lists_) ? kinds_->currentIndex() : first;
+    const auto found = std::ranges::find_if_not(all, &Table::empty);
+    const int first = found == all.end() ? 0 : static_cast<int>(found - all.begin());
+    const int chosen = kinds_->count() == std::ssize(all) ? kinds_->currentIndex() : first;
     kinds_->clear();
-    for (const DetectionList& list : lists_)
-        kinds_->addItem(countOf(list));
+    for (const Table& table : all)
+        kinds_->addItem(countOf(table));
     kinds_->setCurrentIndex(chosen);
-    kinds_->setVisible(lists_.size() > 1);
-    summary_->setVisible(lists_.size() == 1);
+    kinds_->setVisible(all.size() > 1);
+    summary_->setVisible(all.size() == 1);
     showChosenKind();
     if (!selectionModel_.selection().indices.empty())
         syncSelection();
@@ -177,8 +178,8 @@ void ResultsView::refresh()
 
 void ResultsView::showChosenKind()
 {
-    const DetectionList list = lists_.empty() ? DetectionList() : lists_[kinds_->currentIndex()];
-    model_->setList(engine_.preview(), list);
+    const Table* table = tables().empty() ? nullptr : &tables()[kinds_->currentIndex()];
+    model_->setTable(previews_.preview(), table);
     // Make each column wide enough for its header and a long number. The table scrolls if they do not all fit.
     QHeaderView& header = *table_->horizontalHeader();
     for (int column = 0; column < model_->columnCount(); ++column)
@@ -186,14 +187,14 @@ void ResultsView::showChosenKind()
                                               fontMetrics().horizontalAdvance(
                                                   column == 0 ? QString::number(10 * model_->rowCount()) : "8888.88") +
                                                   8));
-    summary_->setText(countOf(list));
+    summary_->setText(table ? countOf(*table) : QString());
     table_->setVisible(model_->rowCount() > 0);
-    if (lists_.empty())
-        detail_->setText(tr("What a detector finds is listed here: circles, lines, segments, keypoints or objects."));
+    if (!table)
+        detail_->setText(tr("What a detector finds is listed here."));
     else if (model_->rowCount() == 0)
         detail_->setText(tr("No detections. Try less strict settings."));
     else
-        detail_->setText(detailOf(engine_.preview()->result, model_->layer(), model_->rowCount()));
+        detail_->setText(detailOf(*table, UnitScale::of(previews_.preview()->result)));
 }
 
 } // namespace ocellus::panels

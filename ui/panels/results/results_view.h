@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/controllers/engine_bridge.h"
+#include "ui/controllers/preview_controller.h"
 #include "ui/panels/results/detections_model.h"
 
 #include <QWidget>
@@ -16,12 +16,13 @@ class ResultsView : public QWidget {
     Q_OBJECT
 
 public:
-    ResultsView(model::Workspace& workspace, controllers::EngineBridge& engine);
+    ResultsView(model::Workspace& workspace, controllers::PreviewController& previews);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+    std::span<const Table> tables() const;
     void refresh();
     void showChosenKind();
     void publishSelection();
@@ -30,9 +31,9 @@ private:
 
     model::Workspace& workspace_;
     model::SelectionModel& selectionModel_;
-    controllers::EngineBridge& engine_;
+    controllers::PreviewController& previews_;
     bool isSyncing_ = false; ///< Prevents a feedback loop between the table and the selection model
-    std::vector<DetectionList> lists_;
+
     QComboBox* kinds_;
     QLabel* summary_;
     QLabel* detail_;

@@ -2,6 +2,7 @@
 
 #include "ui/controllers/layer_labels.h"
 #include "ui/model/qt_support.h"
+#include "ui/render/display.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/widgets.h"
 
@@ -129,8 +130,8 @@ QString SourcesModel::detailOf(const model::Source& source) const
     QStringList parts;
     if (counts && counts->skipped > 0)
         parts << tr("%L1 unreadable").arg(counts->skipped);
-    for (const auto& [layer, count] : counts ? counts->byLayer : std::map<Layer, std::size_t>())
-        parts << controllers::describeCount(layer, count);
+    for (const auto& [schema, count] : counts ? counts->rows : controllers::SourceCounts().rows)
+        parts << controllers::describeCount(*schema, count);
     if (counts && !counts->isComplete)
         parts << tr("%L1 of %L2").arg(counts->frames).arg(frames);
     else if (frames > 1)

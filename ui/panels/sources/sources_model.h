@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/controllers/engine_bridge.h"
+#include "ui/controllers/batch_counter.h"
 
 #include <QAbstractListModel>
 

@@ -1,7 +1,7 @@
 #include "ui/panels/timeline/timeline_painter.h"
 
+#include "engine/base/geometry.h"
 #include "engine/base/text.h"
-#include "engine/data/geometry.h"
 #include "engine/io/trace/profile.h"
 #include "ui/model/qt_support.h"
 #include "ui/widgets/theme.h"

@@ -14,8 +14,8 @@
 
 namespace ocellus::panels {
 
-TimelinePanel::TimelinePanel(model::Workspace& workspace, controllers::EngineBridge& engine)
-    : widgets::Panel("timeline", tr("Timeline")), workspace_(workspace), engine_(engine), view_(new TimelineView),
+TimelinePanel::TimelinePanel(model::Workspace& workspace, controllers::DeviceController& devices)
+    : widgets::Panel("timeline", tr("Timeline")), workspace_(workspace), devices_(devices), view_(new TimelineView),
       kernels_(new KernelTable), diagnosis_(new widgets::ElidedLabel), menu_(new QMenu(tr("&Timeline"), this))
 {
     auto* splitter = new QSplitter;
@@ -39,7 +39,7 @@ TimelinePanel::TimelinePanel(model::Workspace& workspace, controllers::EngineBri
     };
     connect(view_, &TimelineView::profiledRangeChanged, this, profileSoon);
     connect(this, &QDockWidget::visibilityChanged, this, profileSoon);
-    connect(&engine, &controllers::EngineBridge::spansReceived, view_, &TimelineView::add);
+    connect(&devices, &controllers::DeviceController::spansReceived, view_, &TimelineView::add);
     connect(&workspace, &model::Workspace::loaded, view_, [this] { view_->setLive(true); });
     connect(view_, &TimelineView::frameSelected, this, [this](io::FrameAddress address) {
         workspace_.selectSource(workspace_.rowOf(address.sourceId), address.frame);
@@ -93,7 +93,7 @@ void TimelinePanel::profile()
             isProfiling_ = false;
             kernels_->setKernels(found.kernels);
             const bool isGpu =
-                found.diagnosis && std::ranges::any_of(engine_.devices(), [&](const opencl::DeviceInfo& device) {
+                found.diagnosis && std::ranges::any_of(devices_.all(), [&](const opencl::DeviceInfo& device) {
                     return device.type == opencl::DeviceType::Gpu && device.label == found.diagnosis->device;
                 });
             diagnosis_->setFullText(found.diagnosis ? describe(*found.diagnosis, isGpu ? tr("GPU") : tr("device"))

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/controllers/engine_bridge.h"
+#include "ui/controllers/device_controller.h"
 #include "ui/widgets/panel.h"
 
 class QMenu;
@@ -19,7 +19,7 @@ class TimelinePanel : public widgets::Panel {
     Q_OBJECT
 
 public:
-    TimelinePanel(model::Workspace& workspace, controllers::EngineBridge& engine);
+    TimelinePanel(model::Workspace& workspace, controllers::DeviceController& devices);
 
     /// The panel's actions, for the menu bar.
     QMenu* menu() const { return menu_; }
@@ -33,7 +33,7 @@ private:
     void profile();
 
     model::Workspace& workspace_;
-    controllers::EngineBridge& engine_;
+    controllers::DeviceController& devices_;
     TimelineView* view_;
     KernelTable* kernels_;
     widgets::ElidedLabel* diagnosis_;

@@ -24,24 +24,25 @@ public:
     void press(const PointerEvent& pointer) override
     {
         error_.clear();
-        if (!pointer.shown.detections.circles) {
+        const Table* table = pointer.shown.detections.find(ShapeKind::Circle);
+        if (!table) {
             error_ = tr("Add a Circles step first. Corrections are made to what it finds.");
             return;
         }
         const std::optional<render::DetectionIndex> hovered = workspace().selectionModel().hovered();
         const auto [x, y] = pointer.position;
-        if (!hovered || hovered->layer != Layer::Circles || pointer.modifiers & Qt::ShiftModifier) {
+        if (!hovered || hovered->schema != &table->schema() || pointer.modifiers & Qt::ShiftModifier) {
             drag_ = {.start = pointer.position, .circle = {x, y, 0}};
             return;
         }
-        const Circle circle = pointer.shown.detections.circles->at(hovered->index);
+        const Circle circle = table->shapesAs<Circle>().at(hovered->index);
         const bool isOnRim = pointer.distanceTo({circle.x, circle.y}) >
                              std::max(circle.radius - pointer.tolerance, 0.7F * circle.radius);
         drag_ = {pointer.position, circle, circle, !isOnRim};
         if (pointer.modifiers & Qt::ControlModifier)
             workspace().selectionModel().toggle(*hovered);
         else
-            workspace().selectionModel().select({Layer::Circles, {hovered->index}});
+            workspace().selectionModel().select({hovered->schema, {hovered->index}});
     }
 
     void move(const PointerEvent& pointer) override
@@ -61,9 +62,11 @@ public:
     void release(const PointerEvent& pointer) override
     {
         const std::optional<Drag> drag = std::exchange(drag_, std::nullopt);
-        if (drag && pointer.shown.detections.circles && !drag->original)
+        if (!drag || !pointer.shown.detections.find(ShapeKind::Circle))
+            return;
+        if (!drag->original)
             add(*drag, pointer);
-        else if (drag && pointer.shown.detections.circles && drag->hasBegun)
+        else if (drag->hasBegun)
             change(*drag, pointer.shown);
     }
 
@@ -106,7 +109,7 @@ private:
     /// The result may have been replaced during the drag, so look the circle up again.
     void change(const Drag& drag, const FrameResult& shown)
     {
-        const std::vector<Circle>& circles = *shown.detections.circles;
+        const std::vector<Circle> circles = shown.detections.find(ShapeKind::Circle)->shapesAs<Circle>();
         if (const auto found = std::ranges::find(circles, *drag.original); found != circles.end())
             placeCircle(shown, static_cast<int>(found - circles.begin()), drag.circle);
     }

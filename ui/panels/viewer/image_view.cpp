@@ -211,8 +211,10 @@ void ImageView::paintAnnotations(QPainter& painter)
     Appearance appearance = workspace_.appearance();
     appearance.hasScaleBar = true;
     appearance.hasTimeStamp = false;
-    for (const Layer layer : {Layer::Circles, Layer::Tracks})
-        appearance[layer].isShown &= showsDetections_;
+    if (!showsDetections_) {
+        for (const Layer* layer : layersOf(ops::catalogue()))
+            appearance.setShown(*layer, false);
+    }
     const render::PaintContext paintContext{
         .viewTransform = viewTransform(), .visible = rect(), .dimsOutsideRegions = true};
     render::paintOverlays(painter, render::overlaysOf(preview_->result, paintContext, appearance),

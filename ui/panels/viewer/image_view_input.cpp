@@ -84,7 +84,7 @@ void ImageView::keyPressEvent(QKeyEvent* event)
         workspace_.selectionModel().clear();
         Q_EMIT toolCancelled();
     } else if (const controllers::SharedPreview shown = preview_; key == Qt::Key_Delete && shown) {
-        workspace_.deleteSelectedCircles(shown->result);
+        workspace_.deleteSelection(shown->result);
     } else if (direction.isNull()) {
         event->ignore();
     } else if (isComparing() && event->modifiers() & Qt::ShiftModifier) {
@@ -159,7 +159,7 @@ void ImageView::mouseReleaseEvent(QMouseEvent* event)
         else if (event->modifiers() & Qt::ControlModifier)
             workspace_.selectionModel().toggle(*detection);
         else
-            workspace_.selectionModel().select({detection->layer, {detection->index}});
+            workspace_.selectionModel().select({detection->schema, {detection->index}});
     }
     updateHover();
     update();

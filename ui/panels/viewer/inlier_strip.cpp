@@ -1,5 +1,6 @@
 #include "ui/panels/viewer/inlier_strip.h"
 
+#include "engine/ops/match/object_match.h"
 #include "ui/widgets/theme.h"
 
 #include <QMouseEvent>
@@ -53,7 +54,7 @@ void InlierStrip::paintEvent(QPaintEvent* /*event*/)
         const int bar = best > 0 ? 2 + (height() - 2) * *best / maxInliers : 1;
         if (best)
             painter.fillRect(x, height() - bar, 1, bar,
-                             best > 0 ? QColor(workspace_.appearance()[Layer::Objects].colour)
+                             best > 0 ? QColor(workspace_.appearance().styleOf(ops::objectSchema).colour)
                                       : widgets::colours().dim);
     }
     painter.fillRect(qRound(xOf(workspace_.frame())), 0, 1, height(), widgets::colours().text);

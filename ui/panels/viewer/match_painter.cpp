@@ -1,5 +1,7 @@
 #include "ui/panels/viewer/match_painter.h"
 
+#include "engine/ops/match/object_match.h"
+
 #include <QPainter>
 
 namespace ocellus::panels {
@@ -21,16 +23,19 @@ void paintMatches(QPainter& painter, const controllers::Preview& preview, const 
     painter.save();
     painter.setRenderHints(QPainter::SmoothPixmapTransform | QPainter::Antialiasing);
     painter.drawImage(reference.area(), preview.referenceImage);
-    painter.setPen(QPen(QColor(appearance[Layer::Objects].colour), 1.5));
+    painter.setPen(QPen(QColor(appearance.styleOf(ops::objectSchema).colour), 1.5));
     painter.drawRect(reference.area());
 
     // More lines would merge into a solid band. The matches are sorted best first.
     constexpr std::size_t maxLines = 40;
-    painter.setPen(QPen(QColor(appearance[Layer::Lines].colour), 1));
+    painter.setPen(QPen(QColor(appearance.styleOf(trackLayer).colour), 1));
     painter.setOpacity(0.75);
-    for (const ObjectMatch& object : preview.result.detections.objects.value_or(std::vector<ObjectMatch>())) {
-        for (const auto& [from, to] : std::span(object.matches).first(std::min(object.matches.size(), maxLines))) {
-            const QLineF line(reference.toDevice(from.x, from.y), viewTransform.toDevice(to.x, to.y));
+    const Table* objects = preview.result.detections.find(ops::objectSchema);
+    for (std::size_t row = 0; objects && row < objects->size(); ++row) {
+        const std::vector<double> matches = objects->find(Role::Matches)->numbers(row);
+        for (std::size_t i = 0; i < std::min(matches.size(), 4 * maxLines); i += 4) {
+            const QLineF line(reference.toDevice(matches[i], matches[i + 1]),
+                              viewTransform.toDevice(matches[i + 2], matches[i + 3]));
             painter.drawLine(line);
             painter.drawEllipse(line.p1(), 2, 2);
             painter.drawEllipse(line.p2(), 2, 2);

@@ -10,8 +10,9 @@
 
 namespace ocellus::panels {
 
-PlayerBar::PlayerBar(model::Workspace& workspace, controllers::EngineBridge& engine, controllers::Playback& playback)
-    : workspace_(workspace), engine_(engine), scrubber_(new widgets::Slider),
+PlayerBar::PlayerBar(model::Workspace& workspace, controllers::PreviewController& previews,
+                     controllers::ObjectScan& objectScan, controllers::Playback& playback)
+    : workspace_(workspace), previews_(previews), scrubber_(new widgets::Slider),
       position_(widgets::makeLabel({}, widgets::Role::Dim))
 {
     auto* layout = new QHBoxLayout(this);
@@ -34,7 +35,7 @@ PlayerBar::PlayerBar(model::Workspace& workspace, controllers::EngineBridge& eng
     layout->addSpacing(8);
     auto* track = new QVBoxLayout;
     track->setSpacing(0);
-    track->addWidget(new InlierStrip(workspace, engine.objectScan()));
+    track->addWidget(new InlierStrip(workspace, objectScan));
     track->addWidget(scrubber_);
     layout->addLayout(track, 1);
     layout->addSpacing(8);
@@ -47,7 +48,7 @@ PlayerBar::PlayerBar(model::Workspace& workspace, controllers::EngineBridge& eng
     connect(&workspace, &model::Workspace::frameChanged, this, &PlayerBar::refresh);
     connect(&workspace, &model::Workspace::sourcesChanged, this, &PlayerBar::refresh);
     connect(&workspace, &model::Workspace::sourceOpened, this, &PlayerBar::refresh);
-    connect(&engine, &controllers::EngineBridge::previewChanged, this, &PlayerBar::refresh);
+    connect(&previews, &controllers::PreviewController::previewChanged, this, &PlayerBar::refresh);
     refresh();
 }
 
@@ -69,7 +70,7 @@ void PlayerBar::refresh()
                (first > 0 ? tr("  ·  %1 across sources").arg(first + frame) : QString()) +
                (isVideo ? tr("  ·  %1 s").arg(time, 0, 'f', 2) : QString());
     };
-    position_->setText(describe(workspace_.frame(), engine_.preview() ? engine_.preview()->result.frame.time : 0));
+    position_->setText(describe(workspace_.frame(), previews_.preview() ? previews_.preview()->result.frame.time : 0));
     position_->setMinimumWidth(fontMetrics().horizontalAdvance(describe(count, 888) + "8"));
 }
 

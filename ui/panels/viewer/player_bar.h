@@ -14,13 +14,14 @@ class PlayerBar : public QWidget {
     Q_OBJECT
 
 public:
-    PlayerBar(model::Workspace& workspace, controllers::EngineBridge& engine, controllers::Playback& playback);
+    PlayerBar(model::Workspace& workspace, controllers::PreviewController& previews,
+              controllers::ObjectScan& objectScan, controllers::Playback& playback);
 
 private:
     void refresh();
 
     model::Workspace& workspace_;
-    controllers::EngineBridge& engine_;
+    controllers::PreviewController& previews_;
     QSlider* scrubber_;
     QLabel* position_;
 };

@@ -34,7 +34,7 @@ public:
             hasMissed_ = !rim;
             if (!rim)
                 return;
-            examples_.push_back({*rim, analysis::polarityOf(shown.image, shown.mapping.inverse().apply(*rim))});
+            examples_.push_back({*rim, analysis::polarityOf(shown.image, mapped(*rim, shown.mapping.inverse()))});
         }
         if (!examples_.empty())
             workspace().configureFromExamples(examples_, shown.frame.image.shape().size());

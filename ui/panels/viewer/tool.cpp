@@ -13,10 +13,10 @@ Point Tool::PointerEvent::clampedToFrame() const
 
 std::optional<Circle> Tool::PointerEvent::fitCircleAround(Point inside, std::optional<float> radius) const
 {
-    const Circle start = shown.mapping.inverse().apply(Circle{inside.x, inside.y, radius.value_or(0)});
+    const Circle start = mapped({inside.x, inside.y, radius.value_or(0)}, shown.mapping.inverse());
     const std::optional<Circle> rim = ocellus::analysis::fitCircleAround(
         shown.image, {start.x, start.y}, radius ? std::optional(start.radius) : std::nullopt);
-    return rim ? std::optional(shown.mapping.apply(*rim)) : std::nullopt;
+    return rim ? std::optional(mapped(*rim, shown.mapping)) : std::nullopt;
 }
 
 void Tool::addOutline(render::Overlay& overlay, const QPainterPath& path)

@@ -18,22 +18,25 @@
 
 namespace ocellus::panels {
 
-ViewerPanel::ViewerPanel(model::Workspace& workspace, controllers::EngineBridge& engine,
+ViewerPanel::ViewerPanel(model::Workspace& workspace, controllers::DeviceController& devices,
+                         controllers::PreviewController& previews, controllers::ExportController& exports,
+                         controllers::KernelManager& kernels, controllers::ObjectScan& objectScan,
                          controllers::Playback& playback)
-    : workspace_(workspace), view_(new ImageView(workspace)), volume_(new VolumeViewer(workspace, engine.volume())),
+    : workspace_(workspace), view_(new ImageView(workspace)), volume_(new VolumeViewer(workspace, previews.volume())),
       tools_(new ToolStrip(workspace, *view_)), pages_(new QStackedWidget), notices_(new QVBoxLayout),
       deviceNotice_(addNotice()), sourceNotice_(addNotice()), find_(sourceNotice_->addButton(tr("Locate…")))
 {
     widgets::Notice* actionNotice = addNotice();
     for (widgets::Notice* notice :
-         {addListNotice(engine, &controllers::EngineBridge::exportSkipped, tr("Frames skipped in exports: %1")),
-          addListNotice(engine, &controllers::EngineBridge::exportWarning, tr("Export warnings: %1"))})
-        connect(&engine, &controllers::EngineBridge::exportsStarted, notice, [notice] { notice->showMessage({}); });
+         {addListNotice(exports, &controllers::ExportController::exportSkipped, tr("Frames skipped in exports: %1")),
+          addListNotice(exports, &controllers::ExportController::exportWarning, tr("Export warnings: %1"))})
+        connect(&exports, &controllers::ExportController::exportsStarted, notice,
+                [notice] { notice->showMessage({}); });
     widgets::Notice* gapNotice =
-        addListNotice(engine, &controllers::EngineBridge::sliceSkipped, tr("Frames skipped in the volume: %1"));
+        addListNotice(previews, &controllers::PreviewController::sliceSkipped, tr("Frames skipped in the volume: %1"));
     addPickingNotice();
     addShownStepNotice();
-    addKernelConsentNotice(engine.kernels());
+    addKernelConsentNotice(kernels);
     // Without the scroll area, the welcome page would set the minimum size of every page.
     auto* welcome = new QScrollArea;
     welcome->setWidgetResizable(true);
@@ -51,30 +54,32 @@ ViewerPanel::ViewerPanel(model::Workspace& workspace, controllers::EngineBridge&
     middle->addWidget(pages_, 1);
     layout->addLayout(middle, 1);
     layout->addWidget(new PlaneBar(workspace));
-    layout->addWidget(new PlayerBar(workspace, engine, playback));
+    layout->addWidget(new PlayerBar(workspace, previews, objectScan, playback));
 
     connect(&workspace, &model::Workspace::currentSourceChanged, this, &ViewerPanel::showSource);
     connect(find_, &QPushButton::clicked, this, &ViewerPanel::findSource);
     connect(&workspace, &model::Workspace::infoMessage, this,
             [=](const QString& advice) { actionNotice->showMessage(advice, widgets::Role::Notice); });
     // A new estimate means that the frames are being read again, so clear the list of skipped ones.
-    connect(&engine, &controllers::EngineBridge::estimated, gapNotice, [gapNotice] { gapNotice->showMessage({}); });
+    connect(&previews, &controllers::PreviewController::estimateChanged, gapNotice,
+            [gapNotice] { gapNotice->showMessage({}); });
     connect(&workspace, &model::Workspace::errorOccurred, this,
             [=](const QString& message) { actionNotice->showMessage(message); });
-    connect(&engine, &controllers::EngineBridge::exportFinished, this, [=](bool succeeded, const QString& message) {
-        actionNotice->showMessage(message, succeeded ? widgets::Role::Notice : widgets::Role::Alert);
-    });
-    connect(&engine, &controllers::EngineBridge::devicesChanged, this, [this] {
+    connect(&exports, &controllers::ExportController::exportFinished, this,
+            [=](bool succeeded, const QString& message) {
+                actionNotice->showMessage(message, succeeded ? widgets::Role::Notice : widgets::Role::Alert);
+            });
+    connect(&devices, &controllers::DeviceController::devicesChanged, this, [this] {
         deviceNotice_->showMessage({});
         showSource();
     });
-    connect(&engine, &controllers::EngineBridge::noDevice, this, [this](const Error& error) {
+    connect(&devices, &controllers::DeviceController::noDevice, this, [this](const Error& error) {
         deviceNotice_->showMessage(error.what());
         showSource();
     });
-    connect(&engine, &controllers::EngineBridge::previewChanged, this,
-            [this, &engine] { showPreview(engine.preview()); });
-    connect(&engine, &controllers::EngineBridge::previewFailed, this, [this](const Error& error) {
+    connect(&previews, &controllers::PreviewController::previewChanged, this,
+            [this, &previews] { showPreview(previews.preview()); });
+    connect(&previews, &controllers::PreviewController::previewFailed, this, [this](const Error& error) {
         if (error.step())
             view_->setPlaceholder(tr("Fix the marked step to see the image."));
         else
@@ -173,13 +178,13 @@ void ViewerPanel::addPickingNotice()
             [this] { view_->setPicking(model::referencePathOf(workspace_.pipeline()) == ""); });
 }
 
-widgets::Notice* ViewerPanel::addListNotice(controllers::EngineBridge& engine,
-                                            void (controllers::EngineBridge::*signal)(const QString&),
+template <typename Sender>
+widgets::Notice* ViewerPanel::addListNotice(Sender& sender, void (Sender::*signal)(const QString&),
                                             const QString& heading)
 {
     widgets::Notice* notice = addNotice();
     widgets::setRole(*notice, widgets::Role::Alert);
-    connect(&engine, signal, this, [=](const QString& line) {
+    connect(&sender, signal, this, [=](const QString& line) {
         notice->addDetail(line);
         notice->updateMessage(heading.arg(notice->detailCount()));
     });

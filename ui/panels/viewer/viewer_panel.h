@@ -1,6 +1,9 @@
 #pragma once
 
+#include "ui/controllers/export_controller.h"
+#include "ui/controllers/object_scan.h"
 #include "ui/controllers/playback.h"
+#include "ui/controllers/preview_controller.h"
 #include "ui/panels/viewer/image_view.h"
 
 class QStackedWidget;
@@ -22,7 +25,10 @@ class ViewerPanel : public QWidget {
     Q_OBJECT
 
 public:
-    ViewerPanel(model::Workspace& workspace, controllers::EngineBridge& engine, controllers::Playback& playback);
+    ViewerPanel(model::Workspace& workspace, controllers::DeviceController& devices,
+                controllers::PreviewController& previews, controllers::ExportController& exports,
+                controllers::KernelManager& kernels, controllers::ObjectScan& objectScan,
+                controllers::Playback& playback);
 
     /// The current view; the image view while the welcome page is shown.
     AbstractView& view() const;
@@ -40,8 +46,8 @@ private:
     void addKernelConsentNotice(controllers::KernelManager& kernels);
     void findSource();
     void showPreview(const controllers::SharedPreview& preview);
-    widgets::Notice* addListNotice(controllers::EngineBridge& engine,
-                                   void (controllers::EngineBridge::*signal)(const QString&), const QString& heading);
+    template <typename Sender>
+    widgets::Notice* addListNotice(Sender& sender, void (Sender::*signal)(const QString&), const QString& heading);
     void showProblem(const QString& message);
 
     model::Workspace& workspace_;

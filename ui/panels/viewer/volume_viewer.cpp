@@ -38,7 +38,7 @@ VolumeViewer::VolumeViewer(model::Workspace& workspace, controllers::VolumeContr
         connect(section, &SlicePane::zoomRequested, this, &VolumeViewer::zoomBy);
         connect(section, &SlicePane::detectionHovered, &workspace.selectionModel(), &model::SelectionModel::hover);
         connect(section, &SlicePane::detectionClicked, this, [this](render::DetectionIndex detection) {
-            workspace_.selectionModel().select({detection.layer, {detection.index}});
+            workspace_.selectionModel().select({detection.schema, {detection.index}});
         });
         connect(section, &SlicePane::hovered, this,
                 [this, pane](ops::Voxel voxel, std::optional<QPoint> pixel) { showReadout(pane, voxel, pixel); });

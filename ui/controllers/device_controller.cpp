@@ -1,45 +1,49 @@
+#include "ui/controllers/device_controller.h"
+
 #include "engine/diagnostics/devices/first_run.h"
 #include "engine/diagnostics/devices/kernel_families.h"
 #include "engine/opencl/device_support.h"
-#include "ui/controllers/device_session.h"
+#include "engine/runtime/executor.h"
 #include "ui/model/qt_support.h"
-
-// Finding, testing, opening and sharing devices.
+#include "ui/model/workspace.h"
 
 namespace ocellus::controllers {
 
-EngineBridge::DeviceSession::DeviceSession(const opencl::DeviceInfo& device, EngineBridge& bridge)
-    : previews(bridge.releaseQueue_),
-      executor(
-          device,
-          [&bridge](int done, int total) {
-              model::postTo(&bridge, [&bridge, done, total] { Q_EMIT bridge.compiling(done, total); });
-          },
-          [&bridge, label = device.label](const Span& span) {
-              model::postTo(&bridge, [&bridge, batch = std::make_shared<io::SpanBatch>(label, 0, std::vector{span})] {
-                  Q_EMIT bridge.spansReceived(batch);
-              });
-          })
+DeviceController::DeviceController(model::Workspace& workspace, KernelManager& kernels, const std::string& spec)
+    : workspace_(workspace), kernels_(kernels)
 {
+    // PoCL sets this variable at startup, on a worker thread. Adding it there could reallocate the environment while
+    // the UI thread reads it, so add it first.
+    qputenv("HWLOC_PLUGINS_PATH", "/dev/null");
+    findDevices(spec);
 }
 
-bool EngineBridge::deferUntilDevicesReady(std::function<void()> task)
+void DeviceController::shutDown()
+{
+    if (selfTest_)
+        selfTest_->request_stop();
+    executors_.clear();
+    deviceQueue_.waitForAll();
+    multiDeviceQueue_.waitForAll();
+}
+
+bool DeviceController::deferUntilReady(std::function<void()> task)
 {
     if (isDiscovering_) {
-        connect(this, &EngineBridge::devicesChanged, this, std::move(task), Qt::SingleShotConnection);
+        connect(this, &DeviceController::devicesChanged, this, std::move(task), Qt::SingleShotConnection);
         return true;
     }
     const std::set<std::size_t> families = devices::familiesOf(workspace_.pipeline());
-    if (sessions_.empty() || std::ranges::includes(testedFamilies_, families))
+    if (executors_.empty() || std::ranges::includes(testedFamilies_, families))
         return false;
-    connect(this, &EngineBridge::selfTestEnded, this, std::move(task),
+    connect(this, &DeviceController::selfTestEnded, this, std::move(task),
             static_cast<Qt::ConnectionType>(Qt::QueuedConnection | Qt::SingleShotConnection));
     if (!selfTest_)
         startSelfTest(families);
     return true;
 }
 
-void EngineBridge::startSelfTest(const std::set<std::size_t>& families)
+void DeviceController::startSelfTest(const std::set<std::size_t>& families)
 {
     deviceQueue_.post([this, families, discovery = discovery_, spec = deviceSpec_,
                        stop = selfTest_.emplace().get_token()] {
@@ -68,10 +72,7 @@ void EngineBridge::startSelfTest(const std::set<std::size_t>& families)
             });
         } catch (...) {
             end([this, error = currentError()] {
-                pauseScans();
-                volume_.stop();
                 closeDevices();
-                clearPreview();
                 Q_EMIT devicesChanged();
                 Q_EMIT noDevice(error);
             });
@@ -79,7 +80,7 @@ void EngineBridge::startSelfTest(const std::set<std::size_t>& families)
     });
 }
 
-void EngineBridge::resetSelfTests()
+void DeviceController::resetSelfTests()
 {
     testedFamilies_.clear();
     if (selfTest_)
@@ -88,7 +89,7 @@ void EngineBridge::resetSelfTests()
     Q_EMIT selfTestEnded();
 }
 
-void EngineBridge::applyDeviceChoice(const devices::DeviceChoice& choice)
+void DeviceController::applyDeviceChoice(const devices::DeviceChoice& choice)
 {
     deviceWarnings_ = choice.warnings;
     useDevices(choice.devices);
@@ -96,9 +97,9 @@ void EngineBridge::applyDeviceChoice(const devices::DeviceChoice& choice)
         Q_EMIT workspace_.errorOccurred(model::toQt(devices::asLines(choice.warnings)).trimmed());
 }
 
-void EngineBridge::findDevices(const std::string& spec)
+void DeviceController::findDevices(const std::string& spec)
 {
-    connect(this, &EngineBridge::devicesChanged, this, [this] { isDiscovering_ = false; });
+    connect(this, &DeviceController::devicesChanged, this, [this] { isDiscovering_ = false; });
     deviceQueue_.post([this, spec] {
         devices::DeviceDiscovery discovery;
         try {
@@ -111,7 +112,7 @@ void EngineBridge::findDevices(const std::string& spec)
     });
 }
 
-void EngineBridge::selectDevices(const devices::DeviceDiscovery& discovery, const std::string& spec)
+void DeviceController::selectDevices(const devices::DeviceDiscovery& discovery, const std::string& spec)
 {
     try {
         model::postTo(this, [this, spec, choice = devices::chooseWorkingDevices(discovery, spec)] {
@@ -127,33 +128,28 @@ void EngineBridge::selectDevices(const devices::DeviceDiscovery& discovery, cons
     }
 }
 
-runtime::Executor& EngineBridge::executor() const
+runtime::MultiDeviceExecutor DeviceController::combined(const Executors& executors)
 {
-    return sessions_.front()->executor;
+    std::vector<runtime::Executor*> all;
+    for (const std::shared_ptr<runtime::Executor>& executor : executors)
+        all.push_back(executor.get());
+    return runtime::MultiDeviceExecutor(all);
 }
 
-runtime::MultiDeviceExecutor EngineBridge::executorFor(const DeviceSessions& sessions)
+const opencl::DeviceInfo* DeviceController::currentDevice() const
 {
-    std::vector<runtime::Executor*> executors;
-    for (const std::shared_ptr<DeviceSession>& session : sessions)
-        executors.push_back(&session->executor);
-    return runtime::MultiDeviceExecutor(executors);
+    return executors_.empty() ? nullptr : &executors_.front()->device();
 }
 
-const opencl::DeviceInfo* EngineBridge::currentDevice() const
+std::vector<opencl::DeviceInfo> DeviceController::devicesInUse() const
 {
-    return sessions_.empty() ? nullptr : &executor().device();
+    return combined(executors_).devices();
 }
 
-std::vector<opencl::DeviceInfo> EngineBridge::devicesInUse() const
-{
-    return executorFor(sessions_).devices();
-}
-
-void EngineBridge::useDevice(int index)
+void DeviceController::useDevice(int index)
 {
     try {
-        opencl::checkSupported(devices().at(index));
+        opencl::checkSupported(all().at(index));
     } catch (const Error& error) {
         Q_EMIT devicesChanged(); // The picker goes back to the device in use.
         Q_EMIT workspace_.errorOccurred(error.what());
@@ -161,10 +157,10 @@ void EngineBridge::useDevice(int index)
     }
     deviceSpec_ = std::to_string(index);
     resetSelfTests();
-    useDevices({devices().at(index)});
+    useDevices({all().at(index)});
 }
 
-void EngineBridge::useDevices(const std::vector<opencl::DeviceInfo>& devices)
+void DeviceController::useDevices(const std::vector<opencl::DeviceInfo>& devices)
 {
     if (std::ranges::equal(devices, devicesInUse(), {}, &opencl::DeviceInfo::index, &opencl::DeviceInfo::index))
         Q_EMIT devicesChanged();
@@ -172,41 +168,49 @@ void EngineBridge::useDevices(const std::vector<opencl::DeviceInfo>& devices)
         openDevices(devices);
 }
 
-void EngineBridge::useAllDevices()
+void DeviceController::useAllDevices()
 {
     deviceQueue_.post([this, discovery = discovery_] { selectDevices(discovery, "all"); });
 }
 
-void EngineBridge::reopenDevice()
+void DeviceController::reopenDevice()
 {
     resetSelfTests();
-    if (!sessions_.empty())
+    if (!executors_.empty())
         openDevices(devicesInUse());
 }
 
-void EngineBridge::closeDevices()
+void DeviceController::closeDevices()
 {
-    deviceQueue_.post([retired = std::exchange(sessions_, {})]() mutable { retired.clear(); });
+    deviceQueue_.post([retired = std::exchange(executors_, {})]() mutable { retired.clear(); });
 }
 
-void EngineBridge::openDevices(const std::vector<opencl::DeviceInfo>& devices)
+void DeviceController::openDevices(const std::vector<opencl::DeviceInfo>& devices)
 {
     closeDevices();
-    for (const opencl::DeviceInfo& device : devices)
-        sessions_.emplace_back(std::make_shared<DeviceSession>(device, *this))->executor.limitMemory(memoryLimit_);
+    const auto onCompiling = [this](int done, int total) {
+        model::postTo(this, [this, done, total] { Q_EMIT compiling(done, total); });
+    };
+    for (const opencl::DeviceInfo& device : devices) {
+        const auto onCompiled = [this, label = device.label](const Span& span) {
+            model::postTo(this, [this, batch = std::make_shared<io::SpanBatch>(label, 0, std::vector{span})] {
+                Q_EMIT spansReceived(batch);
+            });
+        };
+        executors_.emplace_back(std::make_shared<runtime::Executor>(device, onCompiling, onCompiled))
+            ->limitMemory(memoryLimit_);
+    }
     kernels_.useDevice(devices.front());
     Q_EMIT devicesChanged();
-    invalidatePreview();
-    if (exportCount_ == 0)
-        resumeScans();
+    Q_EMIT opened();
 }
 
-EngineBridge::SpanSink EngineBridge::spanSink(const DeviceSessions& sessions,
-                                              std::function<std::optional<io::FrameAddress>(int)> locate)
+DeviceController::SpanSink DeviceController::spanSink(const Executors& executors,
+                                                      std::function<std::optional<io::FrameAddress>(int)> locate)
 {
     std::vector<std::string> labels;
-    for (const std::shared_ptr<DeviceSession>& session : sessions)
-        labels.push_back(session->executor.device().label);
+    for (const std::shared_ptr<runtime::Executor>& executor : executors)
+        labels.push_back(executor->device().label);
     return [this, labels, job = ++lastJob_, locate = std::move(locate)](std::span<const Span> spans) {
         if (spans.empty())
             return;
@@ -216,57 +220,61 @@ EngineBridge::SpanSink EngineBridge::spanSink(const DeviceSessions& sessions,
     };
 }
 
-void EngineBridge::enqueue(runtime::Job job, int sourceId)
+DeviceController::SpanSink DeviceController::spanSinkFor(int sourceId)
 {
-    if (deferUntilDevicesReady([=, this] { enqueue(job, sourceId); }))
+    return spanSink(executors_, [sourceId](int frame) { return io::FrameAddress{sourceId, frame}; });
+}
+
+void DeviceController::enqueue(runtime::Job job, int sourceId)
+{
+    if (deferUntilReady([=, this] { enqueue(job, sourceId); }))
         return;
     const auto end = [onEnd = job.onEnd](const runtime::JobEnd& how) {
         if (onEnd)
             onEnd(how);
     };
     try {
-        if (sessions_.empty())
+        if (executors_.empty())
             throw Error(ErrorKind::Device, "{}", tr("Choose a device first.").toStdString());
         job.pipeline = kernels_.runnable(job.pipeline);
     } catch (const Error& error) {
         end({.error = error});
         return;
     }
-    job.onSpans = spanSink(sessions_, frameLocatorFor(sourceId));
-    if (sessions_.size() == 1) {
-        executor().enqueue(std::move(job));
+    job.onSpans = spanSinkFor(sourceId);
+    if (executors_.size() == 1) {
+        executors_.front()->enqueue(std::move(job));
         return;
     }
-    multiDeviceQueue_.post([this, sessions = sessions_, job = std::move(job), end] {
+    multiDeviceQueue_.post([this, executors = executors_, job = std::move(job), end] {
         const auto warn = [this](const std::string& text) {
             model::postTo(this, [this, text] { Q_EMIT workspace_.infoMessage(model::toQt(text)); });
         };
         try {
-            end({.cancelled = !executorFor(sessions).run(job, warn)});
+            end({.cancelled = !combined(executors).run(job, warn)});
         } catch (...) {
             end({.error = currentError()});
         }
     });
 }
 
-std::size_t EngineBridge::heldBytes() const
+std::size_t DeviceController::heldBytes() const
 {
-    return sessions_.empty() ? 0 : executor().heldBytes();
+    return executors_.empty() ? 0 : executors_.front()->heldBytes();
 }
 
-void EngineBridge::limitMemory(std::optional<std::size_t> bytes)
+void DeviceController::limitMemory(std::optional<std::size_t> bytes)
 {
     if (std::exchange(memoryLimit_, bytes) == bytes)
         return;
-    for (const std::shared_ptr<DeviceSession>& session : sessions_)
-        session->executor.limitMemory(bytes);
+    for (const std::shared_ptr<runtime::Executor>& executor : executors_)
+        executor->limitMemory(bytes);
     Q_EMIT memoryLimitChanged();
-    invalidatePreview();
 }
 
-std::size_t EngineBridge::memoryCap() const
+std::size_t DeviceController::memoryCap() const
 {
-    return sessions_.empty() ? 0 : executor().memoryCap();
+    return executors_.empty() ? 0 : executors_.front()->memoryCap();
 }
 
 } // namespace ocellus::controllers

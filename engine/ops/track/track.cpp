@@ -1,4 +1,4 @@
-#include "engine/ops/hough/track.h"
+#include "engine/ops/track/track.h"
 
 #include "engine/ops/operation.h"
 
@@ -11,13 +11,13 @@ constexpr AutoParameter maxMove{
     .range = {0.1, 100'000},
     .initialValue = 40,
     .unit = "px",
-    .help = "How far a circle may move from one frame to the next; two diameters, and at least 20 px, when automatic"};
+    .help = "How far an object may move from one frame to the next; two diameters, and at least 20 px, when automatic"};
 constexpr IntParameter maxGap{.name = "max-gap",
                               .label = "Max missed frames",
                               .range = {0, 1000},
                               .defaultValue = 5,
                               .help =
-                                  "How many consecutive frames a circle may be missing from, and keep its track ID"};
+                                  "How many consecutive frames an object may be missing from, and keep its track ID"};
 constexpr AutoParameter minFrames{
     .name = "min-frames",
     .label = "Min frames",
@@ -40,13 +40,13 @@ std::optional<analysis::TrackingOptions> trackingOptionsOf(const Pipeline& pipel
                                      given ? std::optional(static_cast<int>(*given)) : std::nullopt};
 }
 
-// It has no kernel: circles are linked on the host, in frame order, after manual corrections.
+// It has no kernel: objects are linked on the host, in frame order, after manual corrections.
 Operation trackOperation()
 {
     return {{.name = "track",
              .label = "Track",
              .summary =
-                 "Links circles across frames, and gives each a track ID and a speed. Statistics then count it once.",
+                 "Links objects across frames, and gives each a track ID and a speed. Statistics then count it once.",
              .role = OperationInfo::Role::Detector,
              .settings = {maxMove, maxGap, minFrames}}};
 }

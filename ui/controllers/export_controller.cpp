@@ -1,6 +1,8 @@
+#include "ui/controllers/export_controller.h"
+
 #include "engine/batch/batch_plan.h"
-#include "ui/controllers/device_session.h"
 #include "ui/model/qt_support.h"
+#include "ui/model/workspace.h"
 #include "ui/render/batch_renderer.h"
 
 #include <QFileInfo>
@@ -17,7 +19,7 @@ void checkReplacesOnly(const std::set<std::string>& replaceable, const batch::Ba
     for (const io::PlannedFile& file : files) {
         if (!replaceable.contains(file.path) && QFileInfo::exists(model::toQt(file.path)))
             throw Error(ErrorKind::File, "{}",
-                        EngineBridge::tr("%1 exists already, so nothing was exported. Export again to replace it.")
+                        ExportController::tr("%1 exists already, so nothing was exported. Export again to replace it.")
                             .arg(model::toQt(file.path))
                             .toStdString());
     }
@@ -25,13 +27,13 @@ void checkReplacesOnly(const std::set<std::string>& replaceable, const batch::Ba
 
 } // namespace
 
-void EngineBridge::startExport(ExportRequest request)
+void ExportController::startExport(ExportRequest request)
 {
-    if (deferUntilDevicesReady([=, this] { startExport(request); }))
+    if (devices_.deferUntilReady([=, this] { startExport(request); }))
         return;
     document::Document document = workspace_.document();
     try {
-        if (sessions_.empty())
+        if (devices_.executors().empty())
             throw Error(ErrorKind::Device, "{}", tr("Choose a device before you export.").toStdString());
         document.pipeline = kernels_.runnable(document.pipeline);
     } catch (const Error& error) {
@@ -40,19 +42,18 @@ void EngineBridge::startExport(ExportRequest request)
     }
     if (exportCount_++ == 0)
         Q_EMIT exportsStarted();
-    pauseScans();
     Q_EMIT exportProgress({});
-    exportQueue_.post([this, sessions = sessions_, request = std::move(request), document,
-                       stop = exportStop_.get_token()] { runExport(sessions, request, document, stop); });
+    exportQueue_.post([this, executors = devices_.executors(), request = std::move(request), document,
+                       stop = exportStop_.get_token()] { runExport(executors, request, document, stop); });
 }
 
-void EngineBridge::runExport(const DeviceSessions& sessions, const ExportRequest& request,
-                             const document::Document& document, const std::stop_token& stop)
+void ExportController::runExport(const DeviceController::Executors& executors, const ExportRequest& request,
+                                 const document::Document& document, const std::stop_token& stop)
 {
     const auto end = [this](bool succeeded, const QString& message) {
         model::postTo(this, [this, succeeded, message] {
             if (--exportCount_ == 0)
-                resumeScans();
+                Q_EMIT exportsEnded();
             Q_EMIT exportFinished(succeeded, message);
         });
     };
@@ -85,7 +86,7 @@ void EngineBridge::runExport(const DeviceSessions& sessions, const ExportRequest
                 [this](const runtime::Progress& progress) {
                     model::postTo(this, [this, progress] { Q_EMIT exportProgress(progress); });
                 },
-            .onSpans = spanSink(sessions, locate),
+            .onSpans = devices_.spanSink(executors, locate),
             .onWarning =
                 [this](const std::string& text) {
                     model::postTo(this, [this, text] { Q_EMIT exportWarning(model::toQt(text)); });
@@ -96,7 +97,7 @@ void EngineBridge::runExport(const DeviceSessions& sessions, const ExportRequest
             };
         }
         const std::vector<std::string> names = request.outputs.framePaths();
-        if (batch::runBatch(executorFor(sessions), batch, observer, stop))
+        if (batch::runBatch(DeviceController::combined(executors), batch, observer, stop))
             end(true, tr("Exported %1.").arg(model::toQt(names.empty() ? request.outputs.trace : names.front())));
         else
             end(true, tr("The export was cancelled, and no file was changed."));
@@ -105,7 +106,7 @@ void EngineBridge::runExport(const DeviceSessions& sessions, const ExportRequest
     }
 }
 
-void EngineBridge::cancelExports()
+void ExportController::cancelExports()
 {
     exportStop_.request_stop();
     exportStop_ = {};

@@ -1,9 +1,12 @@
-#include "ui/controllers/engine_bridge.h"
+#include "ui/controllers/preview_controller.h"
 
 #include "engine/analysis/full_frame.h"
 #include "engine/batch/measurement_setup.h"
-#include "ui/controllers/device_session.h"
+#include "engine/runtime/executor.h"
+#include "ui/controllers/device_controller.h"
+#include "ui/controllers/measurement_scan.h"
 #include "ui/model/qt_support.h"
+#include "ui/model/workspace.h"
 
 namespace ocellus::controllers {
 
@@ -25,52 +28,46 @@ Pipeline withoutFilters(Pipeline pipeline)
 
 } // namespace
 
-EngineBridge::EngineBridge(model::Workspace& workspace, const std::string& deviceSpec)
-    : workspace_(workspace), kernels_(workspace),
-      volume_(workspace,
-              [this](runtime::VolumeViewRequest request) {
-                  request.onSpans = spanSink(sessions_, [](int /*frame*/) { return std::nullopt; });
-                  executor().requestVolumeView(std::move(request));
-              }),
-      objectScan_(workspace, std::bind_front(&EngineBridge::enqueue, this)),
-      measurementScan_(workspace, std::bind_front(&EngineBridge::enqueue, this)),
-      batchCounter_(workspace, std::bind_front(&EngineBridge::enqueue, this))
+PreviewController::PreviewController(model::Workspace& workspace, DeviceController& devices, KernelManager& kernels,
+                                     MeasurementScan& scan)
+    : workspace_(workspace), devices_(devices), kernels_(kernels), measurementScan_(scan),
+      volume_(workspace, [&devices](runtime::VolumeViewRequest request) {
+          request.onSpans = devices.spanSink(devices.executors(), [](int /*frame*/) { return std::nullopt; });
+          devices.executors().front()->requestVolumeView(std::move(request));
+      })
 {
     requestTimer_.setSingleShot(true);
-    connect(&requestTimer_, &QTimer::timeout, this, &EngineBridge::requestPreview);
-    connect(&workspace, &model::Workspace::currentSourceChanged, this, &EngineBridge::clearPreview);
-    connect(&workspace, &model::Workspace::resultInvalidated, this, &EngineBridge::invalidatePreview);
-    connect(&workspace, &model::Workspace::measurementChanged, this, &EngineBridge::remeasurePreview);
+    connect(&requestTimer_, &QTimer::timeout, this, &PreviewController::requestPreview);
+    connect(&workspace, &model::Workspace::currentSourceChanged, this, &PreviewController::clearPreview);
+    connect(&workspace, &model::Workspace::resultInvalidated, this, &PreviewController::invalidatePreview);
+    connect(&workspace, &model::Workspace::measurementChanged, this, &PreviewController::remeasurePreview);
     connect(&measurementScan_, &MeasurementScan::changed, this, [this] {
         if (preview_ && preview_->result.measurements.isTracked && measurementScan_.measured())
             remeasurePreview();
     });
-    connect(&volume_, &VolumeController::previewReady, this, &EngineBridge::showPreview);
-    connect(&volume_, &VolumeController::failed, this, &EngineBridge::handlePreviewError);
-    // PoCL sets this variable at startup, on a worker thread. Adding it there could reallocate the environment while
-    // the UI thread reads it, so add it first.
-    qputenv("HWLOC_PLUGINS_PATH", "/dev/null");
-    findDevices(deviceSpec);
+    connect(&volume_, &VolumeController::previewReady, this, &PreviewController::showPreview);
+    connect(&volume_, &VolumeController::failed, this, &PreviewController::handlePreviewError);
+    connect(&devices, &DeviceController::memoryLimitChanged, this, &PreviewController::invalidatePreview);
+    connect(&devices, &DeviceController::opened, this, [this] {
+        builder_ = std::make_shared<PreviewBuilder>(releaseQueue_);
+        invalidatePreview();
+    });
+    connect(&devices, &DeviceController::noDevice, this, [this] {
+        if (devices_.currentDevice())
+            return;
+        volume_.stop();
+        clearPreview();
+    });
 }
 
-EngineBridge::~EngineBridge()
-{
-    if (selfTest_)
-        selfTest_->request_stop();
-    cancelExports();
-    batchCounter_.cancel();
-    pauseScans();
-    sessions_.clear();
-}
-
-void EngineBridge::invalidatePreview()
+void PreviewController::invalidatePreview()
 {
     ++lastRequest_;
     volume_.stop();
     requestTimer_.start();
 }
 
-void EngineBridge::showPreview(SharedPreview preview)
+void PreviewController::showPreview(SharedPreview preview)
 {
     // Keep the selection for the same slice: clicking a detection moves the crosshair, which delivers that slice again.
     if (!preview || !unmeasured_ || !preview->volume || preview->result.frame.index != unmeasured_->result.frame.index)
@@ -80,13 +77,13 @@ void EngineBridge::showPreview(SharedPreview preview)
     measurePreview();
 }
 
-void EngineBridge::remeasurePreview()
+void PreviewController::remeasurePreview()
 {
     if (unmeasured_)
         measurePreview();
 }
 
-void EngineBridge::measurePreview()
+void PreviewController::measurePreview()
 {
     std::shared_ptr<Preview> measured;
     if (unmeasured_) {
@@ -95,36 +92,23 @@ void EngineBridge::measurePreview()
         result = batch::measurerFor(workspace_.shownPipeline(), workspace_.measurementSettings())
                      .measureWithoutTracking(std::move(result));
         measurementScan_.addTracks(result);
-        if (preview_ && preview_->result.detections != result.detections)
+        if (preview_ && !preview_->result.detections.hasSameShapes(result.detections))
             workspace_.selectionModel().clear();
     }
     preview_ = std::move(measured);
-    if (preview_ && isUpToDate() && workspace_.frameCount() == 1 && !workspace_.viewState().step)
-        batchCounter_.setFromPreview(workspace_.currentSource()->id(), preview_->result.detections);
+
     Q_EMIT previewChanged();
 }
 
-void EngineBridge::pauseScans()
-{
-    objectScan_.pause();
-    measurementScan_.pause();
-}
-
-void EngineBridge::resumeScans()
-{
-    objectScan_.resume();
-    measurementScan_.resume();
-}
-
-void EngineBridge::clearPreview()
+void PreviewController::clearPreview()
 {
     lastAnswered_ = lastRequest_;
     estimate_.reset();
-    Q_EMIT estimated();
+    Q_EMIT estimateChanged();
     showPreview(nullptr);
 }
 
-void EngineBridge::handlePreviewError(const Error& error)
+void PreviewController::handlePreviewError(const Error& error)
 {
     // The executor has already created a new OpenCL context, so retry once.
     if (error.isDeviceLost() && !std::exchange(hasRetried_, true)) {
@@ -140,10 +124,10 @@ void EngineBridge::handlePreviewError(const Error& error)
     Q_EMIT previewFailed(error);
 }
 
-void EngineBridge::requestPreview()
+void PreviewController::requestPreview()
 {
-    if (sessions_.empty() || kernels_.isBuilding() || workspace_.frameCount() == 0 ||
-        deferUntilDevicesReady([this] { requestTimer_.start(); }))
+    if (!devices_.currentDevice() || kernels_.isBuilding() || workspace_.frameCount() == 0 ||
+        devices_.deferUntilReady([this] { requestTimer_.start(); }))
         return;
     // Show the result of an older request if nothing newer has arrived, so that the image updates during a drag.
     const auto ifNotStale = [this, request = lastRequest_](auto show) {
@@ -186,16 +170,15 @@ void EngineBridge::requestPreview()
     if (outputKind == ops::OutputKind::Volume) {
         volume_.restart();
     } else {
-        job.onFrame = [this, ifNotStale, referencePath,
-                       needsBefore = isComparing && outputKind == ops::OutputKind::Frames,
-                       measurer = batch::measurerFor(job.pipeline, {}),
-                       &previews = sessions_.front()->previews](const FrameResult& detected) {
-            FrameResult result = analysis::embedInFullFrame(detected);
-            measurer.prepare(result);
-            ifNotStale([this, preview = previews.make(result, referencePath.value_or(""), needsBefore)] {
-                showPreview(preview);
-            });
-        };
+        job.onFrame =
+            [this, ifNotStale, referencePath, needsBefore = isComparing && outputKind == ops::OutputKind::Frames,
+             measurer = batch::measurerFor(job.pipeline, {}), builder = builder_](const FrameResult& detected) {
+                FrameResult result = analysis::embedInFullFrame(detected);
+                measurer.prepare(result);
+                ifNotStale([this, preview = builder->make(result, referencePath.value_or(""), needsBefore)] {
+                    showPreview(preview);
+                });
+            };
     }
     job.onEnd = [this, ifNotStale, outputKind, request = lastRequest_](const runtime::JobEnd& end) {
         if (end.error)
@@ -208,10 +191,10 @@ void EngineBridge::requestPreview()
         model::postTo(this, [this] { Q_EMIT previewProgress({}); });
     };
     addPreviewCallbacks(job);
-    executor().preview(std::move(job));
+    devices_.executors().front()->preview(std::move(job));
 }
 
-void EngineBridge::addPreviewCallbacks(runtime::Job& job)
+void PreviewController::addPreviewCallbacks(runtime::Job& job)
 {
     stepTimes_.clear();
     const auto ifLatest = [this, request = lastRequest_](auto action) {
@@ -223,7 +206,7 @@ void EngineBridge::addPreviewCallbacks(runtime::Job& job)
     job.onEstimate = [this, ifLatest](const plan::MemoryEstimate& estimate) {
         ifLatest([this, estimate] {
             estimate_ = estimate;
-            Q_EMIT estimated();
+            Q_EMIT estimateChanged();
         });
     };
     job.onProgress = [this, ifLatest](const runtime::Progress& progress) {
@@ -232,8 +215,8 @@ void EngineBridge::addPreviewCallbacks(runtime::Job& job)
             Q_EMIT previewProgress(progress);
         });
     };
-    job.onSpans = [this, ifLatest, sink = spanSink(sessions_, frameLocatorFor(workspace_.currentSource()->id()))](
-                      std::span<const Span> spans) {
+    job.onSpans = [this, ifLatest,
+                   sink = devices_.spanSinkFor(workspace_.currentSource()->id())](std::span<const Span> spans) {
         sink(spans);
         ifLatest([this, batch = std::vector(spans.begin(), spans.end())] { addStepTimes(batch); });
     };
@@ -244,7 +227,7 @@ void EngineBridge::addPreviewCallbacks(runtime::Job& job)
     }
 }
 
-void EngineBridge::addStepTimes(const std::vector<Span>& spans)
+void PreviewController::addStepTimes(const std::vector<Span>& spans)
 {
     for (const Span& span : spans) {
         if (span.step >= 0 && !span.estimated)

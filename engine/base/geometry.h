@@ -1,14 +1,18 @@
 #pragma once
 
-#include "engine/data/detections.h"
-
 #include <algorithm>
 #include <cstdint>
 #include <numbers>
 
-namespace ocellus::inline data {
+namespace ocellus::inline base {
 
 constexpr double degree = std::numbers::pi / 180; ///< In radians
+
+/// A position in pixels. Pixel centres are at integers, with x to the right and y down.
+struct Point {
+    float x, y;
+    bool operator==(const Point&) const = default;
+};
 
 /// A width and a height in pixels.
 struct Size {
@@ -51,8 +55,10 @@ struct ScaleOffset {
     }
 
     /// Converts to source coordinates.
-    Detections apply(Detections detections) const;
-    Circle apply(const Circle& circle) const;
+    Point apply(Point point) const
+    {
+        return {static_cast<float>(scale * point.x + x), static_cast<float>(scale * point.y + y)};
+    }
 
     ScaleOffset inverse() const { return {1 / scale, -x / scale, -y / scale}; }
 
@@ -66,4 +72,4 @@ constexpr Integer ceilDiv(Integer total, Integer size)
     return (total + size - 1) / size;
 }
 
-} // namespace ocellus::inline data
+} // namespace ocellus::inline base

@@ -1,0 +1,109 @@
+#pragma once
+
+#include "engine/data/shapes.h"
+
+#include <span>
+#include <string_view>
+
+namespace ocellus::inline data {
+
+/// What a column means. Drawing, tracking, statistics and exports find columns by role, never by name.
+enum class Role {
+    None,
+    X,
+    Y,
+    Radius,
+    Rho,        ///< A line's distance from the origin
+    Angle,      ///< In degrees
+    Scale,      ///< Grows in proportion when the image is enlarged
+    Size,       ///< The length that statistics summarise, for a shape that has none of its own
+    Score,      ///< Higher is more certain
+    Vertices,   ///< x, y, x, y...
+    Homography, ///< From a reference image to the frame
+    Matches,    ///< For each pair of points, x and y in a reference image and then in the frame. Not exported.
+    Step,       ///< The step that found the row, counting from 1
+    Manual,     ///< 1 for a row that the user drew
+    Track,      ///< From 1, and 0 for none
+    Motion,     ///< Used to compute the speed. Not exported.
+};
+
+/// What a number measures, which decides its unit.
+enum class Dimension { None, Count, Length, Area, Speed };
+
+/// The alternatives of Column::Values, in order. A missing Float is NaN.
+enum class ColumnType { Float, Integer, FloatList, DoubleList };
+
+/// How far a correct device's value may be from the CPU reference's. For a list, it limits the Euclidean distance.
+struct FieldTolerance {
+    float absolute = 0, relative = 0;
+    bool operator==(const FieldTolerance&) const = default;
+};
+
+/// Describes one column of a Table. Its texts must be literals, or interned.
+struct Field {
+    std::string_view name;
+    Role role = Role::None;
+    Dimension dimension = Dimension::None;
+    ColumnType type = ColumnType::Float;
+
+    /// Without one, a column that defines the shape is compared as part of that, and any other to within 2%.
+    std::optional<FieldTolerance> tolerance;
+
+    std::string_view csvNames; ///< For a list, the comma-separated names of its CSV columns. Empty leaves it out.
+    bool isOptional = false;   ///< The detector does not always fill it
+
+    bool isList() const { return type == ColumnType::FloatList || type == ColumnType::DoubleList; }
+    bool isExported() const { return role != Role::Matches && role != Role::Motion; }
+    bool operator==(const Field&) const = default;
+};
+
+/// Something drawn over an image, which the user can hide or restyle.
+struct Layer {
+    std::string_view name; ///< A plural noun, as in "lines". It is the key in results and workspace files.
+    std::string_view singular;
+    std::uint32_t colour = 0; ///< The default, as 0xRRGGBB
+};
+
+/// Describes one kind of detection. A detector declares it as a constant, which tables refer to by address.
+struct Schema : Layer {
+    /// The roles that each needs:
+    /// - Circle: X, Y, Radius
+    /// - Line: Rho, Angle
+    /// - Segment: X and Y, twice
+    /// - Keypoint: X, Y, and optionally Scale and Angle
+    /// - Polygon: X, Y, Vertices
+    ShapeKind shape = ShapeKind::Keypoint;
+
+    std::span<const Field> fields;
+    std::string_view help; ///< Explains the columns, for a table that has no size to summarise
+
+    bool has(Role role) const { return std::ranges::count(fields, role, &Field::role) > 0; }
+
+    /// Whether the rows are objects with an inside and a size. Such rows can be tracked, have their intensity measured,
+    /// and be excluded by score or on edges.
+    bool hasArea() const { return shape == ShapeKind::Circle || (shape == ShapeKind::Polygon && has(Role::Size)); }
+
+    /// Whether statistics can summarise the rows.
+    bool hasSize() const { return hasArea() || shape == ShapeKind::Segment || has(Role::Size); }
+};
+
+/// Fields that several detectors have, and those that are added after a detector has run.
+namespace fields {
+
+constexpr Field x{"x", Role::X, Dimension::Length};
+constexpr Field y{"y", Role::Y, Dimension::Length};
+
+constexpr Field step{"step", Role::Step, Dimension::Count, ColumnType::Integer};
+constexpr Field brightness{"brightness"};
+constexpr Field manual{"manual", Role::Manual, Dimension::Count, ColumnType::Integer};
+constexpr Field track{"track", Role::Track, Dimension::Count, ColumnType::Integer};
+
+/// A tracked row's movement per frame since it was last seen, and the duration of one such frame.
+constexpr Field moveX{"move-x", Role::Motion}, moveY{"move-y", Role::Motion}, moveSeconds{"move-seconds", Role::Motion};
+
+/// The mean intensity in one channel, as in "mean_c0".
+Field channelMean(int channel);
+
+} // namespace fields
+
+} // namespace ocellus::inline data

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "engine/base/geometry.h"
+
+#include <array>
+#include <optional>
+#include <variant>
+#include <vector>
+
+namespace ocellus::inline data {
+
+// What a detection can look like. Angles are in degrees, from x towards y. Kernels write the first four directly.
+
+struct Circle {
+    float x, y, radius;
+    float score;
+    bool operator==(const Circle&) const = default;
+};
+
+/// The points where x cos(theta) + y sin(theta) = rho, with theta from 0 up to 180.
+struct Line {
+    float rho, theta;
+    float score;
+    bool operator==(const Line&) const = default;
+};
+
+struct Segment {
+    float x1, y1, x2, y2;
+    float score;
+    bool operator==(const Segment&) const = default;
+};
+
+/// A point with a scale and an orientation, like cv::KeyPoint.
+struct Keypoint {
+    float x, y;
+    float size; ///< The side length of the filter that found it
+    float angle;
+    float response;
+    bool operator==(const Keypoint&) const = default;
+};
+
+/// A closed outline, and the position that stands for it.
+struct Polygon {
+    float x, y;
+    std::vector<Point> vertices;
+    bool operator==(const Polygon&) const = default;
+};
+
+/// The shapes of a table's rows. The alternatives are in the order of ShapeKind.
+using Shapes = std::variant<std::vector<Circle>, std::vector<Line>, std::vector<Segment>, std::vector<Keypoint>,
+                            std::vector<Polygon>>;
+enum class ShapeKind { Circle, Line, Segment, Keypoint, Polygon };
+
+/// A shape's centre. A line has none.
+template <typename Type>
+std::optional<Point> centreOf(const Type& shape)
+{
+    if constexpr (std::is_same_v<Type, Line>)
+        return std::nullopt;
+    else if constexpr (std::is_same_v<Type, Segment>)
+        return Point{(shape.x1 + shape.x2) / 2, (shape.y1 + shape.y2) / 2};
+    else
+        return Point{shape.x, shape.y};
+}
+
+/// The circle in the mapping's source coordinates.
+inline Circle mapped(const Circle& circle, const ScaleOffset& mapping)
+{
+    const auto [x, y] = mapping.apply({circle.x, circle.y});
+    return {x, y, static_cast<float>(mapping.scale * circle.radius), circle.score};
+}
+
+/// A 3×3 matrix in row-major order.
+using Homography = std::array<double, 9>;
+
+inline Point transformPoint(const Homography& homography, Point point)
+{
+    const auto row = [&](std::size_t i) {
+        return homography.at(i) * point.x + homography.at(i + 1) * point.y + homography.at(i + 2);
+    };
+    return {static_cast<float>(row(0) / row(6)), static_cast<float>(row(3) / row(6))};
+}
+
+} // namespace ocellus::inline data

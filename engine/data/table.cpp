@@ -1,0 +1,251 @@
+#include "engine/data/table.h"
+
+#include "engine/base/text.h"
+
+#include <cmath>
+#include <cstring>
+
+namespace ocellus::inline data {
+namespace {
+
+template <typename Value>
+constexpr bool isListValue = !std::is_arithmetic_v<Value>;
+
+Column::Values missingValues(ColumnType type, std::size_t rows)
+{
+    switch (type) {
+    case ColumnType::Float:
+        return std::vector<float>(rows, NAN);
+    case ColumnType::Integer:
+        return std::vector<std::int32_t>(rows);
+    case ColumnType::FloatList:
+        return std::vector<std::vector<float>>(rows);
+    default:
+        return std::vector<std::vector<double>>(rows);
+    }
+}
+
+/// Makes one struct per row, whose members are the values of these Float columns. A null column gives zeros.
+template <typename Type, typename... Columns>
+std::vector<Type> gather(std::size_t rows, const Columns*... columns)
+{
+    const auto valuesOf = [](const Column* column) {
+        return column ? std::get<std::vector<float>>(column->values).data() : nullptr;
+    };
+    std::vector<Type> shapes(rows);
+    [&](const auto*... values) {
+        for (std::size_t row = 0; row < rows; ++row)
+            shapes[row] = Type{(values ? values[row] : 0.0F)...};
+    }(valuesOf(columns)...);
+    return shapes;
+}
+
+/// Maps the x and y at the end of each group of `stride` numbers.
+void mapPoints(std::vector<float>& numbers, std::size_t stride, const ScaleOffset& mapping)
+{
+    for (std::size_t end = stride; end <= numbers.size(); end += stride) {
+        const Point mapped = mapping.apply({numbers[end - 2], numbers[end - 1]});
+        numbers[end - 2] = mapped.x;
+        numbers[end - 1] = mapped.y;
+    }
+}
+
+void mapHomography(std::vector<double>& h, const ScaleOffset& mapping)
+{
+    for (std::size_t column = 0; column < 3; ++column) {
+        h.at(column) = mapping.scale * h.at(column) + mapping.x * h.at(6 + column);
+        h.at(3 + column) = mapping.scale * h.at(3 + column) + mapping.y * h.at(6 + column);
+    }
+}
+
+double factorFor(const Field& field, double scale)
+{
+    if (field.dimension == Dimension::Area)
+        return scale * scale;
+    return field.dimension == Dimension::Length || field.role == Role::Scale ? scale : 1;
+}
+
+} // namespace
+
+Field fields::channelMean(int channel)
+{
+    return {interned(fmt::format("mean_c{}", channel))};
+}
+
+std::optional<double> Column::number(std::size_t row) const
+{
+    if (const auto* floats = std::get_if<std::vector<float>>(&values))
+        return std::isnan((*floats)[row]) ? std::nullopt : std::optional<double>((*floats)[row]);
+    const auto* integers = std::get_if<std::vector<std::int32_t>>(&values);
+    if (!integers || (field.role == Role::Track && (*integers)[row] == 0))
+        return std::nullopt;
+    return (*integers)[row];
+}
+
+std::vector<double> Column::numbers(std::size_t row) const
+{
+    return std::visit(
+        [row]<typename Value>(const std::vector<Value>& all) {
+            if constexpr (isListValue<Value>)
+                return std::vector<double>(all[row].begin(), all[row].end());
+            else
+                return std::vector<double>(1, all[row]);
+        },
+        values);
+}
+
+bool Column::operator==(const Column& other) const
+{
+    if (field != other.field || field.type != ColumnType::Float)
+        return field == other.field && values == other.values;
+    return std::ranges::equal(std::get<std::vector<float>>(values), std::get<std::vector<float>>(other.values),
+                              [](float a, float b) { return a == b || (std::isnan(a) && std::isnan(b)); });
+}
+
+Table::Table(const Schema& schema, std::size_t rows) : schema_(&schema), size_(rows)
+{
+    for (const Field& field : schema.fields) {
+        if (!field.isOptional)
+            columnFor(field);
+    }
+}
+
+Table Table::ofFloats(const Schema& schema, std::span<const std::byte> rows, std::size_t rowBytes)
+{
+    Table table(schema, rows.size() / rowBytes);
+    for (std::size_t member = 0; member < rowBytes / sizeof(float); ++member) {
+        const std::span<float> values = table.edit(table.columns_.at(member).field);
+        for (std::size_t row = 0; row < values.size(); ++row)
+            std::memcpy(&values[row], &rows[row * rowBytes + member * sizeof(float)], sizeof(float));
+    }
+    return table;
+}
+
+Column& Table::columnFor(const Field& field)
+{
+    const auto found = std::ranges::find(columns_, field.name, [](const Column& column) { return column.field.name; });
+    return found != columns_.end() ? *found : columns_.emplace_back(Column{field, missingValues(field.type, size_)});
+}
+
+const Column* Table::find(Role role, int skip) const
+{
+    for (const Column& column : columns_) {
+        if (column.field.role == role && skip-- == 0)
+            return &column;
+    }
+    return nullptr;
+}
+
+const Column* Table::find(std::string_view name) const
+{
+    const auto found = std::ranges::find(columns_, name, [](const Column& column) { return column.field.name; });
+    return found == columns_.end() ? nullptr : &*found;
+}
+
+std::optional<double> Table::number(Role role, std::size_t row) const
+{
+    const Column* column = find(role);
+    return column ? column->number(row) : std::nullopt;
+}
+
+Shapes Table::shapes() const
+{
+    using enum Role;
+    switch (schema_->shape) {
+    case ShapeKind::Circle:
+        return gather<Circle>(size_, find(X), find(Y), find(Radius), find(Score));
+    case ShapeKind::Line:
+        return gather<Line>(size_, find(Rho), find(Angle), find(Score));
+    case ShapeKind::Segment:
+        return gather<Segment>(size_, find(X), find(Y), find(X, 1), find(Y, 1), find(Score));
+    case ShapeKind::Keypoint:
+        return gather<Keypoint>(size_, find(X), find(Y), find(Scale), find(Angle), find(Score));
+    default:
+        std::vector<Polygon> polygons = gather<Polygon>(size_, find(X), find(Y));
+        const auto& vertices = std::get<std::vector<std::vector<float>>>(find(Vertices)->values);
+        for (std::size_t row = 0; row < size_; ++row) {
+            for (std::size_t i = 0; i + 1 < vertices[row].size(); i += 2)
+                polygons[row].vertices.push_back({vertices[row][i], vertices[row][i + 1]});
+        }
+        return polygons;
+    }
+}
+
+std::vector<Point> Table::centres() const
+{
+    std::vector<Point> centres;
+    std::visit(
+        [&centres](const auto& list) {
+            for (const auto& shape : list) {
+                if (const std::optional<Point> centre = centreOf(shape))
+                    centres.push_back(*centre);
+            }
+        },
+        shapes());
+    return centres;
+}
+
+Table Table::selected(std::span<const int> rows) const
+{
+    Table table(*schema_, rows.size());
+    table.step_ = step_;
+    for (const Column& column : columns_) {
+        std::visit(
+            [&]<typename Value>(const std::vector<Value>& all) {
+                std::ranges::transform(rows, table.edit<Value>(column.field).begin(),
+                                       [&all](int row) { return all.at(row); });
+            },
+            column.values);
+    }
+    return table;
+}
+
+void Table::append(Table other)
+{
+    if (step_ != other.step_ || find(Role::Step) || other.find(Role::Step)) {
+        for (Table* table : {this, &other}) {
+            if (!table->find(Role::Step))
+                std::ranges::fill(table->edit<std::int32_t>(fields::step), table->step_ + 1);
+        }
+    }
+    std::erase_if(columns_,
+                  [&other](const Column& column) { return column.field.isOptional && !other.find(column.field.name); });
+    for (const Column& column : other.columns_) {
+        if (!column.field.isOptional)
+            columnFor(column.field);
+    }
+    for (Column& column : columns_) {
+        std::visit(
+            [&]<typename Value>(std::vector<Value>& all) {
+                std::ranges::move(other.edit<Value>(column.field), std::back_inserter(all));
+            },
+            column.values);
+    }
+    size_ += other.size_;
+}
+
+void Table::map(const ScaleOffset& mapping)
+{
+    const auto offsetOf = [&](Role role, std::size_t row) {
+        if (role != Role::Rho)
+            return (role == Role::X ? mapping.x : 0) + (role == Role::Y ? mapping.y : 0);
+        const double theta = number(Role::Angle, row).value_or(0) * degree;
+        return mapping.x * std::cos(theta) + mapping.y * std::sin(theta);
+    };
+    for (Column& column : columns_) {
+        const Field& field = column.field;
+        if (field.role == Role::Vertices || field.role == Role::Matches) {
+            for (std::vector<float>& numbers : edit<std::vector<float>>(field))
+                mapPoints(numbers, field.role == Role::Vertices ? 2 : 4, mapping);
+        } else if (field.role == Role::Homography) {
+            for (std::vector<double>& matrix : edit<std::vector<double>>(field))
+                mapHomography(matrix, mapping);
+        } else if (auto* values = std::get_if<std::vector<float>>(&column.values)) {
+            const double factor = factorFor(field, mapping.scale);
+            for (std::size_t row = 0; row < size_; ++row)
+                (*values)[row] = static_cast<float>(factor * (*values)[row] + offsetOf(field.role, row));
+        }
+    }
+}
+
+} // namespace ocellus::inline data
