@@ -228,19 +228,31 @@ __attribute__((always_inline)) static inline bool writeRows(local const float* p
     const uint columns = min(BlockSide + 1 - weights.x, shape.x - block.corner.x);
     bool foundFaint = false;
     for (int line = 0; line < LINES && block.plane >= 0; line += LinesTogether) {
+        // Small outputs are rare, so they are noted here and examined afterwards. That keeps this loop free of calls.
+        int firstSmall = INT_MAX;
+        int lastSmall = -1;
         FOR_LOCAL (i, columns * LinesTogether) {
             const uint own = line + (uint)i % LinesTogether;
             const uint point = weights.x - 1 + (uint)i / LinesTogether;
             const int2 pixel = origin + (int2)(point, own);
             if (pixel.y < block.corner.y || pixel.y >= shape.y)
                 continue;
-            float value = part[panelIndex(point, own)];
-            if (!(fabs(value) >= limits.y) && !isZeroCrossing(part, point, own, limits.y) &&
+            const float value = part[panelIndex(point, own)];
+            output[block.plane + pixel.y * shape.x + pixel.x] = value;
+            const bool isSmall = !(fabs(value) >= limits.y);
+            firstSmall = isSmall ? min(firstSmall, i) : firstSmall;
+            lastSmall = isSmall ? i : lastSmall;
+        }
+        // A work-item stays on one line, so this range is inside the image.
+        for (int i = firstSmall; i <= lastSmall; i += GROUP) {
+            const uint own = line + (uint)i % LinesTogether;
+            const uint point = weights.x - 1 + (uint)i / LinesTogether;
+            const int2 pixel = origin + (int2)(point, own);
+            if (!(fabs(part[panelIndex(point, own)]) >= limits.y) && !isZeroCrossing(part, point, own, limits.y) &&
                 !hasBrightInput(input + block.plane, shape.xy, border, pixel, probes, limits.x)) {
-                value = NAN;
+                output[block.plane + pixel.y * shape.x + pixel.x] = NAN;
                 foundFaint = true;
             }
-            output[block.plane + pixel.y * shape.x + pixel.x] = value;
         }
     }
     return foundFaint;
