@@ -15,7 +15,7 @@ ocellus_module(engine/opencl
 ocellus_module(engine/ops
     PUBLIC engine_analysis engine_opencl
     PRIVATE OpenCV::calib3d OpenCV::imgproc kernel_rules)
-# Every operation calls its private parts `record` and `expect`, so they cannot be joined in a unity build.
+# Every operation calls its private parts `record` and `cpuReference`, so they cannot be joined in a unity build.
 get_target_property(operations engine_ops SOURCES)
 foreach(source IN LISTS operations)
     file(STRINGS ${source} definition REGEX "^Operation [A-Za-z0-9]+Operation\\(")

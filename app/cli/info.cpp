@@ -6,6 +6,17 @@
 
 namespace ocellus::cli {
 
+namespace {
+
+std::string describeChannels(const Frame& frame)
+{
+    if (frame.isColour())
+        return "RGB";
+    return frame.image.shape().channels == 1 ? "grey" : fmt::format("{} channels", frame.image.shape().channels);
+}
+
+} // namespace
+
 void info(const std::string& input, const PlaneSelection& planes, bool asJson)
 {
     io::Inputs inputs(std::span(&input, 1), io::OpenErrorPolicy::Throw, planes);
@@ -16,16 +27,29 @@ void info(const std::string& input, const PlaneSelection& planes, bool asJson)
     Json json{{"source", input},      {"width", width}, {"height", height},
               {"channels", channels}, {"type", type},   {"frames", inputs.frameCount()}};
     std::string text = fmt::format("Size        {}×{}\nType        {}, {}\nFrames      {}\n", width, height, type,
-                                   channels == 1 ? "grey" : "RGB", inputs.frameCount());
-    if (const std::optional<double> rate = inputs.frameRate()) {
+                                   describeChannels(first), inputs.frameCount());
+    if (const std::optional<double> rate = inputs.statedRate()) {
         json["frame-rate"] = *rate;
         text += fmt::format("Frame rate  {:.6g} a second\n", *rate);
     }
-    if (const std::optional<io::Hyperstack>& stack = inputs.hyperstack()) {
-        json["hyperstack"] = {{"channels", stack->channels}, {"slices", stack->slices}, {"times", stack->times}};
-        text += fmt::format("Hyperstack  channels {}, slices {}, time points {}\n", stack->channels, stack->slices,
-                            stack->times);
+    const io::Inputs::Source& source = inputs.sources().front();
+    const SeriesInfo& series = source.series.all;
+    const int allChannels = std::max(static_cast<int>(series.channels.size()), channels);
+    const int times =
+        source.series.frames->frameCount() == 1 && source.seriesInFile == 1 && series.times * series.slices == 1
+            ? inputs.frameCount()
+            : series.times;
+    json["series"] = source.seriesInFile;
+    json["shape"] = {{"t", times}, {"z", series.slices}, {"c", allChannels}, {"y", height}, {"x", width}};
+    if (series.channels.size() > 1 || (series.slices > 1 && series.times > 1)) {
+        json["hyperstack"] = {{"channels", std::max<std::size_t>(series.channels.size(), 1)},
+                              {"slices", series.slices},
+                              {"times", series.times}};
+        text += fmt::format("Hyperstack  channels {}, slices {}, time points {}\n", allChannels, series.slices,
+                            series.times);
     }
+    if (source.seriesInFile > 1)
+        text += fmt::format("Series      {}\n", source.seriesInFile);
     if (const std::optional<PixelSize>& size = first.pixelSize) {
         json["pixel-size"] = {{"x", size->x}, {"y", size->y}, {"z", size->z ? Json(*size->z) : Json()}, {"unit", "µm"}};
         text += fmt::format("Pixel size  {}×{}{} µm\n", size->x, size->y, size->z ? fmt::format("×{}", *size->z) : "");

@@ -2,6 +2,7 @@
 #include "app/cli/console.h"
 #include "app/cli/fonts.h"
 #include "engine/batch/batch.h"
+#include "engine/batch/measurement_setup.h"
 #include "engine/diagnostics/devices/first_run.h"
 #include "engine/diagnostics/devices/kernel_families.h"
 #include "engine/diagnostics/verify/verify.h"
@@ -171,7 +172,14 @@ void run(const RunOptions& options, const std::stop_token& stop)
     if (executors.empty())
         return;
     if (options.verifies && batch.frames.size() > 0 &&
-        !verifyOn(executors, {batch.inputs, batch.frames, batch.pipeline, discovery.devices, options.keepsGoing, stop},
+        !verifyOn(executors,
+                  {.source = batch.inputs,
+                   .frames = batch.frames,
+                   .pipeline = batch.pipeline,
+                   .devices = discovery.devices,
+                   .skipsUnreadable = options.keepsGoing,
+                   .stop = stop,
+                   .overrides = batch::inputOverridesOf(batch.pipeline, batch.measurementSettings)},
                   options.difference, console))
         return;
 

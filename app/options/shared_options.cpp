@@ -30,22 +30,6 @@ double parseScore(std::string_view text)
     return score;
 }
 
-/// The pixel size of the image that these steps output, in micrometres.
-double pixelSizeAfter(const Pipeline& steps, const SharedOptions& options)
-{
-    Frame frame = options.inputs.empty()
-                      ? Frame()
-                      : io::Inputs(std::span(options.inputs).first(1), io::OpenErrorPolicy::Throw, options.planes)
-                            .read(0, allocateOnHeap);
-    if (const std::optional<Length> given = options.withOverrides({}).pixelSize)
-        frame.setPixelSize(given->micrometres());
-    if (!frame.pixelSize)
-        throw Error(ErrorKind::Usage,
-                    "a physical length needs a pixel size, and the first input has none. Give --pixel-size.");
-    return std::sqrt(frame.pixelSize->x * frame.pixelSize->y) *
-           ops::outputGeometryOf(steps, frame.image.shape().size()).mapping.scale;
-}
-
 void declareMeasuringOptions(CLI::App& command, SharedOptions& options)
 {
     command.add_option("--pixel-size", options.pixelSize, "Overrides the file's pixel size; in nm, um, mm or in")
@@ -69,28 +53,7 @@ void declareMeasuringOptions(CLI::App& command, SharedOptions& options)
 
 Pipeline SharedOptions::pipeline() const
 {
-    std::vector<std::vector<std::string>> inPixels;
-    for (std::vector<std::string> words : steps) {
-        for (std::string& word : words) {
-            const std::size_t equals = word.find('=');
-            if (equals == std::string::npos || &word == words.data() || !hasLengthUnit(word.substr(equals + 1)))
-                continue;
-            const std::vector<Setting>& known = findOperation(ops::catalogue(), words.front()).settings;
-            const auto setting = std::ranges::find(known, word.substr(0, equals), &Setting::name);
-            if (setting == known.end() || !setting->isLength())
-                continue;
-            // A step without a kernel works on detections, which are in the input frame's coordinates.
-            const Pipeline before = ops::operationNamed(words.front()).record
-                                        ? document::pipelineFromArguments(ops::catalogue(), inPixels, pipelineFile)
-                                        : Pipeline();
-            word = parsed(setting->name, word.substr(equals + 1), [&](const std::string& text) {
-                return fmt::format("{}={:.10g}", setting->name,
-                                   Length::parse(text).micrometres() / pixelSizeAfter(before, *this));
-            });
-        }
-        inPixels.push_back(std::move(words));
-    }
-    return document::pipelineFromArguments(ops::catalogue(), inPixels, pipelineFile);
+    return document::pipelineFromArguments(ops::catalogue(), steps, pipelineFile);
 }
 
 analysis::MeasurementSettings SharedOptions::withOverrides(analysis::MeasurementSettings measurementSettings) const
@@ -98,6 +61,7 @@ analysis::MeasurementSettings SharedOptions::withOverrides(analysis::Measurement
     if (!pixelSize.empty()) {
         measurementSettings.pixelSize =
             parsed("--pixel-size", pixelSize, [](std::string_view text) { return Length::parse(text); });
+        measurementSettings.calibrations.clear();
         measurementSettings.unit.reset();
     }
     if (!unit.empty())
@@ -151,6 +115,8 @@ void declareOptions(CLI::App& command, PlaneSelection& planes)
     command.add_option("--channel", planes.channel, "Only this channel of a hyperstack, counting from 0")
         ->type_name("N");
     command.add_option("--time", planes.time, "Only this time point of a hyperstack, counting from 0")->type_name("N");
+    command.add_option("--series", planes.series, "Only this series of a file that holds several, counting from 0")
+        ->type_name("N");
     command.add_option("--axes", planes.axes, "What the axes of a .npy file are, such as zyx or tzcyx")
         ->type_name("LETTERS");
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/analysis/measurement_settings.h"
-#include "engine/io/hyperstack.h"
+#include "engine/io/opened_file.h"
 #include "engine/pipeline/pipeline.h"
 #include "engine/sandbox/accepted_kernels.h"
 

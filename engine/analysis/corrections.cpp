@@ -1,7 +1,6 @@
 #include "engine/analysis/corrections.h"
 
 #include <cmath>
-#include <filesystem>
 #include <numeric>
 
 namespace ocellus::analysis {
@@ -23,15 +22,12 @@ void removeMatching(const Circle& model, std::span<const Circle> circles, std::v
 
 bool Correction::isFor(const std::string& path) const
 {
-    namespace fs = std::filesystem;
-    std::error_code ignored;
-    return file.path == path ||
-           (fs::path(file.path).filename() == fs::path(path).filename() && fs::equivalent(file.path, path, ignored));
+    return isSameFile(file.path, path);
 }
 
 bool Correction::isFor(const Frame& frame) const
 {
-    return page == frame.origin.page && file.planes == frame.origin.planes && isFor(frame.source);
+    return page == frame.origin.page && file.planes == frame.origin.planes && isFor(frame.origin.file);
 }
 
 void applyCorrections(std::span<const Correction> corrections, FrameResult& result)
@@ -70,7 +66,7 @@ void recordCorrection(std::vector<Correction>& corrections, const FrameResult& r
             (*circle)->score = 1;
     }
     if (!index || table->number(Role::Manual, *index) != 1) {
-        corrections.push_back({{frame.source, frame.origin.planes}, frame.origin.page, present, wanted});
+        corrections.push_back({{frame.origin.file, frame.origin.planes}, frame.origin.page, present, wanted});
         return;
     }
     const auto earlier = std::ranges::find_if(

@@ -36,18 +36,20 @@ bool shareScale(const cv::Mat& filtered, const cv::Mat& unfiltered)
 
 FrameResult embedInFullFrame(FrameResult result)
 {
-    const Image& frame = result.frame.image;
+    const Image stored = result.frame.image;
     const Shape part = result.image.shape();
-    const Shape shape{frame.shape().width, frame.shape().height, part.channels};
+    const Shape shape{stored.shape().width, stored.shape().height, part.channels};
     if (!std::exchange(result.isCropped, false) || part == shape)
         return result;
 
+    const Image frame = stored.empty() ? stored : stored.as(deviceTypeOf(stored.type()));
+    result.image = result.image.as(deviceTypeOf(result.image.type()));
     const cv::Mat pixels = asMat(result.image);
     const cv::Rect box(static_cast<int>(result.mapping.x), static_cast<int>(result.mapping.y), part.width, part.height);
     const Image whole(shape, result.image.type());
     cv::Mat background = asMat(whole);
     if (frame.empty()) {
-        background = cv::Scalar::all(minAndMaxOf(pixels)[0]);
+        background.reshape(1) = cv::Scalar::all(minAndMaxOf(pixels)[0]);
     } else {
         cv::Mat mixed = asMat(frame);
         if (const int channels = frame.shape().channels; channels != part.channels)

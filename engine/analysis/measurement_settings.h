@@ -8,12 +8,14 @@ namespace ocellus::analysis {
 /// The settings that turn detections into measurements. They apply to every source of a run.
 struct MeasurementSettings {
     std::optional<Length> pixelSize; ///< Overrides the files' own
+
     std::optional<LengthUnit> unit;  ///< The output unit; defaults to that of `pixelSize`, or µm
     std::optional<double> frameRate; ///< Overrides the files' own times
     std::vector<Region> regions;
     bool excludesOnEdges = false; ///< Drop objects cut by the edge of the image or of a region
     double scoreLimit = 0;        ///< An object's minimum score. Unlike the detector's, changing it needs no new run.
     std::vector<Correction> corrections;
+    std::vector<Calibration> calibrations; ///< From rulers, the latest last
 
     static constexpr double minFrameRate = 1e-9, maxFrameRate = 1e9;
 

@@ -24,8 +24,6 @@ std::vector<int> rowsWithin(std::span<const Region> regions, const Table& table)
 Measurer::Measurer(MeasurementSettings measurementSettings, Method method)
     : measurementSettings_(std::move(measurementSettings)), method_(std::move(method))
 {
-    if (method_.tracking)
-        tracker_.emplace(*method_.tracking);
 }
 
 FrameResult Measurer::measure(FrameResult result)
@@ -37,15 +35,18 @@ FrameResult Measurer::measure(FrameResult result)
 
 void Measurer::track(FrameResult& result)
 {
-    if (tracker_)
-        tracker_->link(result, searchAreaOf(result.frame));
+    if (!method_.tracking)
+        return;
+    const FrameOrigin& origin = result.frame.origin;
+    Tracker& tracker = trackers_.try_emplace(origin.position % origin.slices, *method_.tracking).first->second;
+    tracker.link(result, searchAreaOf(result.frame), lastTrack_);
 }
 
 FrameResult Measurer::measureWithoutTracking(FrameResult result) const
 {
     calibrate(result);
     result.measurements.regions = measurementSettings_.regions;
-    result.measurements.isTracked = tracker_.has_value();
+    result.measurements.isTracked = method_.tracking.has_value();
     applyCorrections(measurementSettings_.corrections, result);
 
     Detections& detections = result.detections;
@@ -69,7 +70,7 @@ void Measurer::prepare(FrameResult& result) const
             continue;
         measureIntensity(table, method_.keepsCoordinates ? image : Image::withoutPixels(image.format()));
         table.edit<std::int32_t>(fields::manual);
-        if (tracker_ && &table == result.detections.sized())
+        if (method_.tracking && &table == result.detections.sized())
             Tracker::addColumns(table);
     }
 }
@@ -80,7 +81,7 @@ void Measurer::calibrate(FrameResult& result) const
     result.measurements.unit = measurementSettings_.outputUnit();
     if (measurementSettings_.frameRate) {
         frame.time =
-            static_cast<double>(frame.origin.position + frame.origin.droppedBefore) / *measurementSettings_.frameRate;
+            static_cast<double>(frame.timePoint() + frame.origin.droppedBefore) / *measurementSettings_.frameRate;
         frame.rate = measurementSettings_.frameRate;
     }
 }

@@ -3,6 +3,8 @@
 #include "engine/analysis/measurement_settings.h"
 #include "engine/analysis/tracker.h"
 
+#include <map>
+
 namespace ocellus::analysis {
 
 /// Turns a pipeline's detections into measurements, for both the window and batch runs.
@@ -43,7 +45,8 @@ private:
 
     MeasurementSettings measurementSettings_;
     Method method_;
-    std::optional<Tracker> tracker_;
+    std::map<int, Tracker> trackers_; ///< By slice, since objects are followed over time within their own
+    int lastTrack_ = 0;
 };
 
 } // namespace ocellus::analysis

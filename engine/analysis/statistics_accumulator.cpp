@@ -16,10 +16,11 @@ void StatisticsAccumulator::add(const FrameResult& result)
     const Frame& frame = result.frame;
     const bool isTracked = result.measurements.isTracked;
     const int start = isTracked ? frame.sequenceStart() : frame.index - frame.origin.page;
-    if (start_ && (start != start_ || !latest_.accepts(result)))
+    const std::string& source = isTracked ? frame.origin.sequence : frame.source;
+    if (start_ && (start != start_ || source != source_ || !latest_.accepts(result)))
         closed_.push_back(Entry::of(source_, std::exchange(latest_, Population(minFrames_))));
     start_ = start;
-    source_ = isTracked ? frame.origin.sequence : frame.source;
+    source_ = source;
     latest_.add(result);
     if (all_ && all_->accepts(result))
         all_->add(result);

@@ -267,12 +267,14 @@ void Tracker::advanceTo(const Frame& frame)
     if (std::exchange(sequenceStart_, frame.sequenceStart()) != frame.sequenceStart()) {
         tracks_.clear();
         model_ = {};
-        now_ = {frame.index, frame.time};
+        now_ = {frame.timePoint(), frame.time};
     }
     // Particles move on while a camera drops frames, so their motion is predicted by time.
     const double elapsed = std::min(std::floor((frame.time - now_.time) * frame.rate.value_or(0) + jitter), maxPeriods);
-    now_ = {frame.index, frame.time, now_.periods + std::max({1.0, 1.0 * (frame.index - now_.index), elapsed})};
-    std::erase_if(tracks_, [&](const Track& track) { return frame.index - track.seen.index - 1 > options_.maxGap; });
+    now_ = {frame.timePoint(), frame.time,
+            now_.periods + std::max({1.0, 1.0 * (frame.timePoint() - now_.index), elapsed})};
+    std::erase_if(tracks_,
+                  [&](const Track& track) { return frame.timePoint() - track.seen.index - 1 > options_.maxGap; });
 }
 
 void Tracker::addColumns(Table& table)
@@ -282,7 +284,7 @@ void Tracker::addColumns(Table& table)
         table.edit(field);
 }
 
-void Tracker::link(FrameResult& result, const Box& view)
+void Tracker::link(FrameResult& result, const Box& view, int& lastNumber)
 {
     advanceTo(result.frame);
     Table* table = result.detections.sized();
@@ -296,7 +298,10 @@ void Tracker::link(FrameResult& result, const Box& view)
     const std::vector<double> diameters = sizesOf(*table, {});
     for (const Point centre : table->centres())
         particles.push_back({centre.x, centre.y, static_cast<float>(diameters[particles.size()] / 2)});
-    const Scene scene(particles, view, options_.maxMove ? *options_.maxMove : maxMoveAmong(particles));
+    std::optional<double> maxMove = options_.maxMove;
+    if (const std::optional<PixelSize>& pixel = result.frame.pixelSize; options_.maxMoveMicrometres && pixel)
+        maxMove = *options_.maxMoveMicrometres / std::sqrt(pixel->x * pixel->y);
+    const Scene scene(particles, view, maxMove ? *maxMove : maxMoveAmong(particles));
     // The first links have no motion model. Estimating the flow from them corrects the wrong ones.
     constexpr int firstRounds = 3;
     for (int round = model_.flowVariance ? firstRounds : 0; round < firstRounds; ++round)
@@ -331,8 +336,8 @@ void Tracker::link(FrameResult& result, const Box& view)
     for (int particle = 0; particle < std::ssize(particles); ++particle) {
         if (numbers[particle] > 0)
             continue;
-        numbers[particle] = ++lastNumber_;
-        tracks_.push_back({lastNumber_,
+        numbers[particle] = ++lastNumber;
+        tracks_.push_back({lastNumber,
                            scene.positionOf(particle),
                            {},
                            particles[particle].radius,

@@ -10,9 +10,10 @@ struct AssignmentEdge;
 
 /// The settings of a Tracker.
 struct TrackingOptions {
-    std::optional<double> maxMove; ///< In pixels per frame; if not given, derived from the particles' size
-    int maxGap = 0;                ///< Consecutive frames in which a particle may be missing
-    std::optional<int> minFrames;  ///< The length that a track needs to count in statistics
+    std::optional<double> maxMove;            ///< In pixels per frame; if not given, derived from the particles' size
+    int maxGap = 0;                           ///< Consecutive frames in which a particle may be missing
+    std::optional<int> minFrames;             ///< The length that a track needs to count in statistics
+    std::optional<double> maxMoveMicrometres; ///< Instead of `maxMove`
 };
 
 /// Links particles into tracks, one frame at a time. It keeps only the tracks that can still continue.
@@ -28,14 +29,15 @@ public:
 
     /// Fills in the track and the motion of each row of the sized table. Particles may enter and leave at the border of
     /// `view`. A frame from another sequence resets the tracker, but track numbers are not reused.
-    void link(FrameResult& result, const Box& view);
+    /// `lastNumber` is the highest track number given so far.
+    void link(FrameResult& result, const Box& view, int& lastNumber);
 
 private:
     using Vector = std::complex<double>;
 
     /// When a frame was taken.
     struct Instant {
-        int index = 0;
+        int index = 0; ///< Of the time point
         double time = 0;
         double periods = 0; ///< Whole frame periods since the sequence began, including dropped frames
     };
@@ -80,7 +82,7 @@ private:
     std::vector<Track> tracks_;
     MotionModel model_;
     Instant now_;
-    int lastNumber_ = 0;
+
     std::optional<int> sequenceStart_;
 };
 

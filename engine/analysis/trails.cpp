@@ -4,8 +4,8 @@ namespace ocellus::analysis {
 
 void Trails::extend(const FrameResult& result)
 {
-    const int frame = result.frame.index;
-    const auto isOld = [frame](const Observation& observation) { return frame - observation.frame > frames; };
+    const int frame = result.frame.timePoint();
+    const auto isOld = [frame](const Observation& observation) { return std::abs(frame - observation.frame) > frames; };
     std::erase_if(byTrack_, [&](const auto& entry) { return isOld(entry.second.back()); });
 
     const Table* table = result.detections.sized();

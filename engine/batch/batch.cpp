@@ -17,7 +17,7 @@ namespace {
 TableExportContext tableContextOf(const Batch& batch, std::span<const opencl::DeviceInfo> devices)
 {
     TableExportContext tableContext{batch.pipeline, batch.measurementSettings, batch.inputs->isCalibrated(),
-                                    batch.inputs->frameRate().has_value(), batch.csvStyle};
+                                    batch.inputs->statedRate().has_value(), batch.csvStyle};
     for (const opencl::DeviceInfo& device : devices)
         tableContext.devices.push_back({device.name, device.index, device.platform, device.driver});
     return tableContext;
@@ -98,8 +98,11 @@ private:
         constexpr double minPlaybackRate = 1;
         constexpr double maxPlaybackRate = 60;
         std::optional<double> rate = batch_.inputs->frameRate();
-        if (!rate && batch_.measurementSettings.frameRate)
-            rate = std::clamp(*batch_.measurementSettings.frameRate, minPlaybackRate, maxPlaybackRate);
+        if (const std::optional<double> stated = batch_.measurementSettings.frameRate
+                                                     ? batch_.measurementSettings.frameRate
+                                                     : batch_.inputs->statedRate();
+            !rate && stated)
+            rate = std::clamp(*stated, minPlaybackRate, maxPlaybackRate);
         return
             [use, options = io::ImageWriterOptions{1, rate, observer_.onWarning}](const io::PlannedFile& file) mutable {
                 options.frameCount = file.frames.size();
@@ -229,7 +232,8 @@ bool runBatch(const runtime::MultiDeviceExecutor& executor, const Batch& batch, 
             trails.extend(result);
             result.measurements.trails = trails.of(result);
         }
-        files.write(result, found.frame.time);
+        files.write(result,
+                    batch.inputs->sourceOf(found.frame.index).series.frames->frameRate() ? found.frame.time : 0);
         if (observer.onWarning)
             std::ranges::for_each(warnings.warningsFor(result), observer.onWarning);
         if (observer.onFrame)

@@ -46,16 +46,17 @@ private:
 
 void checkPlanesMakeOneStack(const Batch& batch)
 {
-    const std::optional<io::Hyperstack>& stack = batch.inputs->hyperstack();
-    if (!stack || ops::outputKindOf(batch.pipeline) == ops::OutputKind::Frames)
+    if (ops::outputKindOf(batch.pipeline) == ops::OutputKind::Frames)
         return;
-    const PlaneSelection& choice = batch.inputs->choice();
-    if (stack->channels > 1 && !choice.channel)
-        throw Error(ErrorKind::Usage, "A volume would mix this hyperstack's {} channels. Choose one with --channel.",
-                    stack->channels);
-    if (stack->slices > 1 && stack->times > 1 && !choice.time)
-        throw Error(ErrorKind::Usage, "A volume would mix this hyperstack's {} time points. Choose one with --time.",
-                    stack->times);
+    for (const io::Inputs::Source& source : batch.inputs->sources()) {
+        if (source.seriesInFile > 1 && !source.planes.series)
+            throw Error(ErrorKind::Usage, "A volume would mix the {} series of \"{}\". Choose one with --series.",
+                        source.seriesInFile, source.path);
+        if (source.series.slices > 1)
+            throw Error(ErrorKind::Usage,
+                        "A volume would mix this hyperstack's {} time points. Choose one with --time.",
+                        source.series.all.times);
+    }
 }
 
 using Check = std::function<void(const io::PlannedFile&)>;
@@ -170,7 +171,7 @@ PlannedFiles planAndCheck(const Batch& batch)
     if (!batch.partPath.empty())
         others.written.push_back(batch.partPath);
     return planOutputs(
-        batch.outputs, batch.pipeline, made, [&](int index) { return batch.inputs->fileOf(index); }, others);
+        batch.outputs, batch.pipeline, made, [&](int index) { return batch.inputs->sourceOf(index).name; }, others);
 }
 
 } // namespace ocellus::batch

@@ -30,7 +30,7 @@ Box boxOf(const ops::OutputGeometry& geometry)
 
 InputOverrides inputOverridesOf(const Pipeline& pipeline, const analysis::MeasurementSettings& measurementSettings)
 {
-    InputOverrides overrides;
+    InputOverrides overrides{.calibrations = measurementSettings.calibrations};
     if (measurementSettings.pixelSize)
         overrides.pixelSize = measurementSettings.pixelSize->micrometres();
     if (!anySpatialEffect(pipeline, [](ops::SpatialEffect spatialEffect) {

@@ -28,9 +28,14 @@ Section measuringOf(const Batch& batch)
         add("Pixel size", fmt::format("{} {}, as given", measurementSettings.pixelSize->value,
                                       symbolOf(measurementSettings.pixelSize->unit)));
     else
-        add("Pixel size", batch.inputs->isCalibrated() ? "From each file" : "Not known");
+        add("Pixel size", batch.inputs->isCalibrated() || !measurementSettings.calibrations.empty()
+                              ? "From each file, or its ruler"
+                              : "Not known");
+    for (const Calibration& calibration : measurementSettings.calibrations)
+        add("Ruler", fmt::format("{:.6g} µm a pixel, in {}", calibration.micrometres,
+                                 std::filesystem::path(calibration.source.path).filename().string()));
     if (const std::optional<double> rate =
-            measurementSettings.frameRate ? measurementSettings.frameRate : batch.inputs->frameRate())
+            measurementSettings.frameRate ? measurementSettings.frameRate : batch.inputs->statedRate())
         add("Frame rate",
             fmt::format("{:.6g} a second, {}", *rate, measurementSettings.frameRate ? "as given" : "from the file"));
     for (const Region& region : measurementSettings.regions)
@@ -67,12 +72,12 @@ Section stepsOf(const Pipeline& pipeline, const ShortPaths& paths)
             const Value& value = step.settings.valueOf(setting);
             const bool isGiven = !std::holds_alternative<std::monostate>(value);
             // A detector's `show` setting does not affect its results.
-            if (setting.name == "show" || !setting.isRelevant(step.settings) ||
-                (!isGiven && setting.kind != Setting::Kind::Auto))
+            if (setting.name == "show" || (setting.name == "channel" && !isGiven) ||
+                !setting.isRelevant(step.settings) || (!isGiven && setting.kind != Setting::Kind::Auto))
                 continue;
             text += fmt::format("{}{} {}", text.empty() ? "" : ", ", setting.name,
                                 isGiven ? reportedText(value, paths) : "automatic");
-            if (isGiven && !setting.unit.empty())
+            if (std::holds_alternative<double>(value) && !setting.unit.empty())
                 text += fmt::format(" {}", setting.unit);
         }
         section.entries.push_back({std::string(step.operation->label), text.empty() ? "No settings" : text});
@@ -100,8 +105,8 @@ std::vector<io::PlannedFile> filesWithPlanes(const io::Inputs& inputs, const Pla
     for (std::size_t i = 0; i < inputs.given().size(); ++i) {
         const FrameRange range = inputs.given()[i].planes == planes ? inputs.ranges()[i] : FrameRange();
         for (int index = range.begin; index < range.end; ++index) {
-            if (index == range.begin || files.back().path != inputs.fileOf(index))
-                files.push_back({inputs.fileOf(index), {index, index}});
+            if (index == range.begin || files.back().path != inputs.sourceOf(index).path)
+                files.push_back({inputs.sourceOf(index).path, {index, index}});
             ++files.back().frames.end;
         }
     }
@@ -166,6 +171,8 @@ ReportMethod reportMethodOf(const Batch& batch, FrameRange frames, std::span<con
         method.remark =
             "That line leaves out the corrections. To have them too, run the saved workspace with --workspace.";
     }
+    if (!document::commandHasCalibrations(batch.inputs->given(), batch.measurementSettings))
+        method.remark = "That line leaves out the rulers. To have them too, run the saved workspace with --workspace.";
     if (std::ranges::adjacent_find(batch.inputs->given(), std::not_equal_to(), &Input::planes) !=
         batch.inputs->given().end())
         method.remark = "That line cannot give each source its own planes. Run the saved workspace with --workspace.";

@@ -15,8 +15,9 @@ io::CsvLayout TableExportContext::layout() const
     FrameResult empty{.detections = tablesOf(pipeline)};
     measurerFor(pipeline, measurementSettings).prepare(empty);
     return {.tables = empty.detections,
-            .units = {.unit = measurementSettings.pixelSize || isCalibrated ? measurementSettings.outputUnit()
-                                                                            : LengthUnit::Pixel,
+            .units = {.unit = measurementSettings.pixelSize || !measurementSettings.calibrations.empty() || isCalibrated
+                                  ? measurementSettings.outputUnit()
+                                  : LengthUnit::Pixel,
                       .isTimed = measurementSettings.frameRate || isTimed},
             .style = style};
 }

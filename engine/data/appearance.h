@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/data/schema.h"
+#include "engine/data/series.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -8,13 +9,6 @@
 #include <string>
 
 namespace ocellus::inline data {
-
-/// The values that are shown as the two ends of a colour map.
-struct DisplayRange {
-    float black = 0;
-    float white = 255;
-    bool operator==(const DisplayRange&) const = default;
-};
 
 /// How the display range is chosen.
 enum class Contrast {
@@ -43,11 +37,20 @@ struct LayerStyle {
     bool operator==(const LayerStyle&) const = default;
 };
 
+/// How one channel of a composite is shown. What is unset comes from the file, or else from the pixels.
+struct ChannelStyle {
+    std::optional<std::uint32_t> colour;
+    std::optional<DisplayRange> range;
+    std::optional<bool> isShown;
+    bool operator==(const ChannelStyle&) const = default;
+};
+
 /// Display settings for a result, on screen and in exports. They never change a pixel value or a measurement.
 struct Appearance {
     Contrast contrast = Contrast::Natural;
     DisplayRange range; ///< For Contrast::Fixed
     ColourMap colours = ColourMap::Grey;
+    std::map<int, ChannelStyle> channels; ///< By channel, for an image whose channels are not RGB
 
     std::map<std::string, LayerStyle, std::less<>> layers; ///< By name, the styles that differ from the default
     double widthFactor = 1; ///< Scales all lines, for output at another size. It is not saved.

@@ -5,7 +5,9 @@
 #include "engine/data/image.h"
 #include "engine/data/input.h"
 #include "engine/data/measurements.h"
+#include "engine/data/series.h"
 
+#include <limits>
 #include <optional>
 #include <string>
 
@@ -30,48 +32,69 @@ struct Orientation {
     bool operator==(const Orientation&) const = default;
 };
 
-/// A plane's position in a stack, counting from 0.
+/// A frame's position in its file's stack, counting from 0.
 struct PlanePosition {
-    int channel = 0;
+    std::optional<int> channel; ///< None if the frame has all channels
     int slice = 0;
     int time = 0;
-    bool isInHyperstack = false; ///< More than one of channel, slice and time varies in its file
+    bool isInHyperstack = false; ///< No single page number describes it
 
     bool operator==(const PlanePosition&) const = default;
 };
 
-/// Where a frame lies in its sequence: a multi-frame file, or consecutive single images. Tracks and times do not
-/// continue from one sequence to the next.
+/// Where a frame lies in its sequence: a video, a stack, a series, or the single images of one folder. Tracks and times
+/// do not continue from one sequence to the next.
 struct FrameOrigin {
     std::string sequence; ///< The path of the file, the folder, or the first image
     int position = 0;     ///< Index in the sequence
-    int page = 0;         ///< Index among the selected planes of its file
+    int page = 0;         ///< Index among the selected frames of its file
     PlaneSelection planes;
     std::int64_t droppedBefore = 0; ///< Frames missing before this one, by the video's time stamps
+    std::string file;
+    std::optional<int> series; ///< Set if its file holds several
+    int slices = 1; ///< More than 1 if the sequence runs through that many slices at each of several time points
 };
 
-/// One decoded image and its metadata.
+/// One time point and one slice, with all its channels and its metadata.
 struct Frame {
     Image image;
-    std::string source; ///< The file's path, as the user gave it
+    std::string source; ///< See sourceNameOf(). The path is as the user gave it.
     int index = 0;      ///< Index among all frames of the run
-    double time = 0;    ///< Seconds from the start of its video; 0 for a still
+    double time = 0;    ///< Seconds from the start of its sequence; 0 if not known
     std::optional<PixelSize> pixelSize;
     std::optional<double> rate; ///< Frames per second, if `time` is real
     FrameOrigin origin;
     std::optional<PlanePosition> plane; ///< If its file is a TIFF stack, or an array with named axes
     Orientation tiffOrientation;        ///< Already applied to `image`. ImageJ ignores it, which matters for ROIs.
 
-    int sequenceStart() const { return index - origin.position; }
+    std::shared_ptr<const SeriesInfo> series; ///< Of the selected planes. Null if its file states no axes or channels.
 
-    /// Keeps the distance between slices.
-    void setPixelSize(double micrometres) { pixelSize = {micrometres, micrometres, pixelSize.value_or(PixelSize()).z}; }
+    int sequenceStart() const { return index - origin.position; }
+    int timePoint() const { return origin.position / origin.slices; }
+
+    /// Whether its three channels are red, green and blue, rather than separate measurements.
+    bool isColour() const { return image.shape().channels == 3 && (!series || series->channels.empty()); }
+};
+
+/// A pixel size that was measured on one source, such as with the ruler.
+struct Calibration {
+    Input source; ///< A file, one of its series, or a folder of images
+    double micrometres = 1;
+
+    bool isFor(const Frame& frame) const;
+    bool operator==(const Calibration&) const = default;
 };
 
 /// Overrides applied to each frame before the first step.
 struct InputOverrides {
     std::optional<double> pixelSize; ///< In micrometres; replaces the frame's own
     std::optional<Box> bounds;       ///< Only this area is processed
+    std::vector<Calibration> calibrations;
+
+    /// Gives the frame the first that there is of: its source's calibration, `pixelSize`, its file's own size, and the
+    /// latest calibration. It keeps the distance between slices.
+    void calibrate(Frame& frame) const;
+
     bool operator==(const InputOverrides&) const = default;
 };
 
@@ -93,10 +116,16 @@ struct FrameResult {
     }
 };
 
-/// A source of frames that can be read in any order, from any thread.
+/// Thrown by a source of unknown length, for a frame past its end.
+struct EndOfSource : std::exception {};
+
+/// A source of frames that can be read from any thread.
 class FrameSource {
 public:
     virtual ~FrameSource() = default;
+
+    /// The count of a source that cannot know its length, such as a camera.
+    static constexpr int unknownCount = std::numeric_limits<int>::max();
 
     virtual int frameCount() const = 0;
 
@@ -107,8 +136,11 @@ public:
     /// longer than its upload.
     virtual std::optional<Frame> ready(int /*index*/) const { return std::nullopt; }
 
-    /// Frames per second, for a video. A video is much faster to read in order, on one thread.
+    /// Frames per second, for a video.
     virtual std::optional<double> frameRate() const { return std::nullopt; }
+
+    /// Whether it must be read in order, or is much faster so.
+    bool isSequential() const { return frameRate() || frameCount() == unknownCount; }
 };
 
 /// Frames from `begin` up to, but not including, `end`.

@@ -3,6 +3,7 @@
 #include "engine/base/error.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -10,13 +11,15 @@ namespace ocellus::inline data {
 namespace {
 
 template <typename Sample>
-Sample saturate(float value)
+Sample saturate(double value)
 {
     if constexpr (std::is_floating_point_v<Sample>) {
-        return value;
+        return static_cast<Sample>(value);
     } else {
-        constexpr float top = std::numeric_limits<Sample>::max();
-        return value > 0 ? static_cast<Sample>(std::lrint(std::min(value, top))) : Sample{0};
+        using Limits = std::numeric_limits<Sample>;
+        return std::isnan(value)
+                   ? Sample{0}
+                   : static_cast<Sample>(std::llrint(std::clamp<double>(value, Limits::min(), Limits::max())));
     }
 }
 
@@ -29,9 +32,8 @@ std::size_t bytesPerSample(SampleType type)
 
 std::string_view nameOf(SampleType type)
 {
-    if (type == SampleType::UInt8)
-        return "uint8";
-    return type == SampleType::UInt16 ? "uint16" : "float32";
+    constexpr std::array names{"uint8", "uint16", "float32", "int16", "int32", "uint32", "float64"};
+    return names.at(static_cast<std::size_t>(type));
 }
 
 Shape checkedShape(std::uint64_t width, std::uint64_t height, int channels)
@@ -41,6 +43,12 @@ Shape checkedShape(std::uint64_t width, std::uint64_t height, int channels)
     if (width > maxSide || height > maxSide || width * height > maxPixels) {
         throw Error(ErrorKind::File, "it claims {}×{} pixels, and the limit is {} megapixels, with {} on a side", width,
                     height, maxPixels / 1'000'000, maxSide);
+    }
+    if (channels > maxChannels || width * height * channels > maxSamples) {
+        throw Error(ErrorKind::File,
+                    "it has {} channels of {}×{} pixels, and the limit is {} channels and {} million samples a frame. "
+                    "Choose one with --channel.",
+                    channels, width, height, maxChannels, maxSamples / 1'000'000);
     }
     return {static_cast<int>(width), static_cast<int>(height), channels};
 }
@@ -60,10 +68,33 @@ Image Image::withoutPixels(PixelFormat format)
     return {format.shape, format.type, [](std::size_t) { return Memory(); }};
 }
 
-float Image::at(int x, int y, int channel) const
+double Image::exactlyAt(int x, int y, int channel) const
 {
     const std::size_t index = (static_cast<std::size_t>(y) * shape_.width + x) * shape_.channels + channel;
-    return visit([index](auto values) { return static_cast<float>(values[index]); });
+    return visit([index](auto values) { return static_cast<double>(values[index]); });
+}
+
+Image Image::channel(int index, const Allocator& allocate) const
+{
+    Image plane({shape_.width, shape_.height}, type_, allocate);
+    visit([&]<typename Sample>(std::span<const Sample> all) {
+        const std::span<Sample> own = plane.samples<Sample>();
+        for (std::size_t pixel = 0; pixel < own.size(); ++pixel)
+            own[pixel] = all[pixel * shape_.channels + index];
+    });
+    return plane;
+}
+
+void Image::setChannels(int first, const Image& from)
+{
+    from.visit([&]<typename Sample>(std::span<const Sample> given) {
+        const int count = from.shape_.channels;
+        Sample* own = samples<Sample>().data() + first;
+        for (int channel = 0; channel < count; ++channel) {
+            for (std::size_t pixel = 0; pixel < shape_.pixels(); ++pixel)
+                own[pixel * shape_.channels + channel] = given[pixel * count + channel];
+        }
+    });
 }
 
 Image Image::clone(const Allocator& allocate) const
@@ -91,7 +122,7 @@ Image Image::as(SampleType type) const
     withSampleType(type, [&]<typename Sample>(Sample) {
         visit([&](auto values) {
             std::ranges::transform(values, converted.samples<Sample>().begin(),
-                                   [](float value) { return saturate<Sample>(value); });
+                                   [](double value) { return saturate<Sample>(value); });
         });
     });
     return converted;

@@ -12,18 +12,36 @@
 
 namespace ocellus::inline data {
 
-/// The type of one channel's value in one pixel.
-enum class SampleType { UInt8, UInt16, Float32 };
+/// The type of one channel's value in one pixel. Kernels read only the first three; see deviceTypeOf(). UInt32 also
+/// serves for label images, in which each object's pixels hold its number.
+enum class SampleType { UInt8, UInt16, Float32, Int16, Int32, UInt32, Float64 };
 
 /// Calls `function` with a zero of the C++ type that corresponds to `type`.
 template <typename Function>
 decltype(auto) withSampleType(SampleType type, Function&& function)
 {
-    if (type == SampleType::UInt8)
+    switch (type) {
+    case SampleType::UInt8:
         return function(std::uint8_t{});
-    if (type == SampleType::UInt16)
+    case SampleType::UInt16:
         return function(std::uint16_t{});
-    return function(float{});
+    case SampleType::Int16:
+        return function(std::int16_t{});
+    case SampleType::Int32:
+        return function(std::int32_t{});
+    case SampleType::UInt32:
+        return function(std::uint32_t{});
+    case SampleType::Float64:
+        return function(double{});
+    default:
+        return function(float{});
+    }
+}
+
+/// The type in which a frame of that type is given to the first step.
+constexpr SampleType deviceTypeOf(SampleType type)
+{
+    return type == SampleType::UInt8 || type == SampleType::UInt16 ? type : SampleType::Float32;
 }
 
 std::size_t bytesPerSample(SampleType type);
@@ -35,7 +53,7 @@ std::string_view nameOf(SampleType type);
 struct Shape {
     int width = 0;
     int height = 0;
-    int channels = 1; ///< 1 for grey, 3 for RGB
+    int channels = 1;
 
     Size size() const { return {width, height}; }
     std::size_t pixels() const { return static_cast<std::size_t>(width) * static_cast<std::size_t>(height); }
@@ -56,6 +74,8 @@ struct PixelFormat {
 /// Limits on input images. Within them, kernels can index pixels with an int.
 constexpr std::uint64_t maxPixels = std::uint64_t{1} << 29;
 constexpr std::uint64_t maxSide = std::uint64_t{1} << 20;
+constexpr int maxChannels = 512;
+constexpr std::uint64_t maxSamples = 3 * maxPixels;
 
 /// Validates the dimensions from a file's header. Throws if they are empty or exceed the limits.
 Shape checkedShape(std::uint64_t width, std::uint64_t height, int channels);
@@ -107,7 +127,14 @@ public:
         return withSampleType(type_, [&]<typename Sample>(Sample) { return function(samples<Sample>()); });
     }
 
-    float at(int x, int y, int channel = 0) const;
+    float at(int x, int y, int channel = 0) const { return static_cast<float>(exactlyAt(x, y, channel)); }
+    double exactlyAt(int x, int y, int channel) const;
+
+    /// A copy of one channel.
+    Image channel(int index, const Allocator& allocate = allocateOnHeap) const;
+
+    /// Copies the channels of `from`, which has the same size and type, to those from `first` on.
+    void setChannels(int first, const Image& from);
 
     /// A deep copy.
     Image clone(const Allocator& allocate = allocateOnHeap) const;

@@ -7,10 +7,11 @@
 namespace ocellus::inline data {
 
 /// Wraps the image's pixels without copying, so they must outlive the matrix. Channels stay in RGB order.
+/// OpenCV has no UInt32, and sees it as signed.
 inline cv::Mat asMat(Image image)
 {
-    const int depth =
-        withSampleType(image.type(), []<typename Sample>(Sample) { return +cv::DataType<Sample>::depth; });
+    constexpr std::array depths{CV_8U, CV_16U, CV_32F, CV_16S, CV_32S, CV_32S, CV_64F};
+    const int depth = depths.at(static_cast<std::size_t>(image.type()));
     const Shape shape = image.shape();
     return {shape.height, shape.width, CV_MAKETYPE(depth, shape.channels), image.bytes().data()};
 }

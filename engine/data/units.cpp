@@ -82,6 +82,21 @@ std::optional<double> micrometresIn(std::string_view unit)
     return found == sizes.end() ? std::nullopt : std::optional(found->second);
 }
 
+std::optional<double> secondsIn(std::string_view unit)
+{
+    static const std::map<std::string_view, double> known{
+        {"ns", 1e-9},  {"nsec", 1e-9},  {"nanosecond", 1e-9},  {"us", 1e-6},   {"µs", 1e-6},
+        {"μs", 1e-6},  {"\xB5s", 1e-6}, {"usec", 1e-6},        {"µsec", 1e-6}, {"microsecond", 1e-6},
+        {"ms", 1e-3},  {"msec", 1e-3},  {"millisecond", 1e-3}, {"s", 1},       {"sec", 1},
+        {"second", 1}, {"m", 60},       {"min", 60},           {"minute", 60}, {"h", 3600},
+        {"hr", 3600},  {"hour", 3600},  {"d", 86400},          {"day", 86400}};
+    const std::string word = toLower(trimmed(unit));
+    auto found = known.find(word);
+    if (found == known.end() && word.ends_with('s'))
+        found = known.find(std::string_view(word).substr(0, word.size() - 1));
+    return found == known.end() ? std::nullopt : std::optional(found->second);
+}
+
 LengthUnit parseUnit(std::string_view text)
 {
     return micrometresIn(text) == 1 ? LengthUnit::Micrometre : parseEnum<LengthUnit>(unitNames, "unit", text);

@@ -19,6 +19,9 @@ std::string_view symbolOf(LengthUnit unit);
 /// "pixel".
 std::optional<double> micrometresIn(std::string_view unit);
 
+/// Seconds per unit, for a spelling found in files, such as "ms" or "min". None for others.
+std::optional<double> secondsIn(std::string_view unit);
+
 /// Throws an Error that lists the units.
 LengthUnit parseUnit(std::string_view text);
 

@@ -63,6 +63,14 @@ bool isFilePath(const Value& value)
     return std::holds_alternative<FileName>(value) || std::holds_alternative<KernelText>(value);
 }
 
+bool commandHasCalibrations(std::span<const Input> inputs, const analysis::MeasurementSettings& measurementSettings)
+{
+    const std::vector<Calibration>& calibrations = measurementSettings.calibrations;
+    return calibrations.empty() ||
+           (inputs.size() == 1 && isSameFile(inputs.front().path, calibrations.back().source.path) &&
+            inputs.front().planes.series == calibrations.back().source.planes.series);
+}
+
 std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline& pipeline,
                                   const analysis::MeasurementSettings& measurementSettings,
                                   const PathFormatter& formatPath)
@@ -78,7 +86,12 @@ std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline&
     if (!input.planes.axes.empty())
         line += " --axes " + shellQuote(input.planes.axes);
 
-    line += optionsOf(measurementSettings);
+    if (input.planes.series)
+        line += fmt::format(" --series {}", *input.planes.series);
+    analysis::MeasurementSettings stated = measurementSettings;
+    if (!stated.calibrations.empty() && commandHasCalibrations(inputs, stated))
+        stated.pixelSize = Length{stated.calibrations.back().micrometres};
+    line += optionsOf(stated);
 
     for (const Step& step : pipeline) {
         if (!step.enabled)
@@ -105,7 +118,7 @@ std::string commandFor(const Input& input, const Pipeline& pipeline,
     });
     // Braces in an output name would be expanded as placeholders.
     const std::string stem = "./" + replaced(platform::stemOf(input.path), "{", "(");
-    return line + (detects ? " --results " + shellQuote(stem + "-findings.csv")
+    return line + (detects ? " --results " + shellQuote(stem + "-detections.csv")
                            : " --out " + shellQuote(stem + "-filtered.tif"));
 }
 

@@ -27,4 +27,7 @@ std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline&
 std::string commandFor(const Input& input, const Pipeline& pipeline,
                        const analysis::MeasurementSettings& measurementSettings = {});
 
+/// Whether the command can state the rulers' pixel sizes: there are none, or its only input has the latest.
+bool commandHasCalibrations(std::span<const Input> inputs, const analysis::MeasurementSettings& measurementSettings);
+
 } // namespace ocellus::document

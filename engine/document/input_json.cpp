@@ -19,6 +19,8 @@ Json toJson(const Input& source, const fs::path& folder)
         json["time"] = *source.planes.time;
     if (!source.planes.axes.empty())
         json["axes"] = source.planes.axes;
+    if (source.planes.series)
+        json["series"] = *source.planes.series;
     return json;
 }
 
@@ -26,7 +28,8 @@ Input sourceOf(const JsonReader& fields, const fs::path& folder)
 {
     if (fields.text("path").empty())
         throw Error(ErrorKind::Usage, "each source needs a \"path\"");
-    return {folder / fields.text("path"), {fields.count("channel"), fields.count("time"), fields.text("axes")}};
+    return {folder / fields.text("path"),
+            {fields.count("channel"), fields.count("time"), fields.text("axes"), fields.count("series")}};
 }
 
 } // namespace ocellus::document

@@ -98,6 +98,10 @@ Json toJson(const analysis::MeasurementSettings& measurementSettings, const std:
     json["drop-cut"] = measurementSettings.excludesOnEdges;
     for (const Region& region : measurementSettings.regions)
         json["regions"].push_back(toJson(region));
+    for (const Calibration& calibration : measurementSettings.calibrations) {
+        json["rulers"].push_back(document::toJson(calibration.source, folder));
+        json["rulers"].back()["pixel-size"] = Length{calibration.micrometres}.text();
+    }
     for (const analysis::Correction& correction : measurementSettings.corrections)
         json["corrections"].push_back(toJson(correction, folder));
     return json;
@@ -114,6 +118,9 @@ analysis::MeasurementSettings measurementSettingsOf(const JsonReader& fields, co
         measurementSettings.pixelSize = Length::parse(fields.text("pixel-size"));
     if (fields.has("unit"))
         measurementSettings.unit = parseUnit(fields.text("unit"));
+    readEach(fields.list("rulers"), "ruler", measurementSettings.calibrations, [&](const JsonReader& each) {
+        return Calibration{sourceOf(each, folder), Length::parse(each.text("pixel-size")).micrometres()};
+    });
     readEach(fields.list("regions"), "region", measurementSettings.regions, regionOf);
     readEach(fields.list("corrections"), "correction", measurementSettings.corrections,
              [&](const JsonReader& each) { return correctionOf(each, folder); });

@@ -18,6 +18,7 @@ struct ToJson {
     fs::path folder;
 
     Json operator()(std::monostate /*none*/) const { return nullptr; }
+    Json operator()(const Length& length) const { return length.text(); }
     Json operator()(bool flag) const { return flag; }
     Json operator()(const std::string& word) const { return word; }
 

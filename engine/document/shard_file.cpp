@@ -121,7 +121,7 @@ Table readTable(const Json& rows, const Schema& schema)
 
 PlanePosition planeOf(const Json& json)
 {
-    return {countIn(json, "channel"), countIn(json, "slice"), countIn(json, "time"),
+    return {JsonReader(json, "plane").count("channel"), countIn(json, "slice"), countIn(json, "time"),
             JsonReader(json, "plane").flag("hyperstack", false)};
 }
 
@@ -224,6 +224,8 @@ void ShardFile::scan(Catalogue catalogue)
     for (const Json& each : listOf(memberOf(json["shard"], "origins"), "origins")) {
         FrameMetadata& metadata = metadata_[countIn(each, "from")];
         metadata = {textOf(memberOf(each, "sequence")), countIn(each, "sequence-start"), countIn(each, "file-start")};
+        if (each.contains("slices"))
+            metadata.slices = std::max(countIn(each, "slices"), 1);
         if (each.contains("rate"))
             metadata.rate = numberOf(each["rate"], "rate", anyPositive);
         if (each.contains("orientation"))
@@ -243,6 +245,7 @@ void ShardFile::restoreMetadata(FrameResult& result) const
         throw Error(ErrorKind::File, "it changed while it was read");
     const FrameMetadata& metadata = valueAtFrame(metadata_, frame.index, "origins");
     frame.origin = {metadata.sequence, frame.index - metadata.sequenceStart, frame.index - metadata.fileStart};
+    frame.origin.slices = metadata.slices;
     frame.rate = metadata.rate;
     frame.pixelSize = metadata.pixelSize;
     frame.tiffOrientation = metadata.tiffOrientation;

@@ -38,6 +38,7 @@ private:
         std::optional<double> rate;
         std::optional<PixelSize> pixelSize;
         Orientation tiffOrientation;
+        int slices = 1;
     };
 
     void scan(Catalogue catalogue);

@@ -22,7 +22,7 @@ void saveSubmitScript(const Document& document, const ClusterRequest& request, c
     for (const std::string& word : request.sbatch)
         submit.push_back("--sbatch=" + word);
     std::vector<std::string> run{"--workspace", "./" + fs::path(workspace).filename().string(), "--results",
-                                 stem + "-findings.csv"};
+                                 stem + "-detections.csv"};
     if (request.wantsSummary)
         run.insert(run.end(), {"--summary", stem + "-summary.csv"});
     if (request.wantsTracks)

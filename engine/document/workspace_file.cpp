@@ -15,8 +15,8 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view workspaceFormat = "ocellus-workspace";
 
-/// Version 2 added the measurement settings.
-constexpr int workspaceVersion = 2;
+/// Version 2 added the measurement settings, and version 3 series, rulers and the styles of channels.
+constexpr int workspaceVersion = 3;
 
 void forEachPath(Document& document, const std::function<void(std::string&)>& change)
 {
@@ -24,6 +24,8 @@ void forEachPath(Document& document, const std::function<void(std::string&)>& ch
         change(source.path);
     for (analysis::Correction& correction : document.measurementSettings.corrections)
         change(correction.file.path);
+    for (Calibration& calibration : document.measurementSettings.calibrations)
+        change(calibration.source.path);
     for (Step& step : document.pipeline) {
         for (const Setting& setting : step.allSettings()) {
             Value value = step.settings.valueOf(setting);
@@ -37,6 +39,16 @@ void forEachPath(Document& document, const std::function<void(std::string&)>& ch
 
 Json toJson(const Appearance& appearance)
 {
+    Json channels = Json::array();
+    for (const auto& [channel, style] : appearance.channels) {
+        Json& json = channels.emplace_back(Json{{"channel", channel}});
+        if (style.isShown)
+            json["shown"] = *style.isShown;
+        if (style.colour)
+            json["colour"] = fmt::format("#{:06x}", *style.colour);
+        if (style.range)
+            json.update({{"black", style.range->black}, {"white", style.range->white}});
+    }
     Json layers = Json::object();
     for (const auto& [name, style] : appearance.layers) {
         layers[name] = {
@@ -46,6 +58,7 @@ Json toJson(const Appearance& appearance)
             {"black", appearance.range.black},
             {"white", appearance.range.white},
             {"colours", colourMapNames.at(static_cast<std::size_t>(appearance.colours))},
+            {"channels", channels},
             {"layers", layers},
             {"scale-bar", appearance.hasScaleBar},
             {"time-stamp", appearance.hasTimeStamp}};
@@ -62,6 +75,17 @@ Appearance appearanceOf(Catalogue catalogue, const JsonReader& fields)
     appearance.hasTimeStamp = fields.flag("time-stamp", false);
     if (appearance.range.black >= appearance.range.white)
         throw Error(ErrorKind::Usage, R"("black" must be below "white")");
+    for (const Json& each : fields.list("channels")) {
+        const JsonReader channel(each, "channel");
+        ChannelStyle& style = appearance.channels[channel.count("channel").value_or(0)];
+        style.isShown = channel.has("shown") ? std::optional(channel.flag("shown", true)) : std::nullopt;
+        style.colour = channel.has("colour") ? std::optional(channel.colour("colour", 0)) : std::nullopt;
+        if (channel.has("black") || channel.has("white"))
+            style.range = {static_cast<float>(channel.number("black", anyFloat).value_or(0)),
+                           static_cast<float>(channel.number("white", anyFloat).value_or(0))};
+        if (style.range && style.range->black >= style.range->white)
+            throw Error(ErrorKind::Usage, R"(a channel's "black" must be below its "white")");
+    }
     for (const Layer* known : layersOf(catalogue)) {
         const JsonReader layer = fields.child("layers").child(known->name);
         const LayerStyle style = appearance.styleOf(*known);

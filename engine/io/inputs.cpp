@@ -65,16 +65,16 @@ private:
     std::string cause_;
 };
 
-OpenedFile openFile(const std::string& path, const PlaneSelection& choice, OpenErrorPolicy onOpenError)
+std::pair<OpenedFile, std::vector<SelectedSeries>> openAndSelect(const std::string& path, const PlaneSelection& choice,
+                                                                 OpenErrorPolicy onOpenError)
 {
     try {
-        OpenedFile file = openFile(path, choice);
-        file.pages = selectPlanes(std::move(file.pages), file.hyperstack, choice);
-        return file;
+        const OpenedFile file = openFile(path, choice);
+        return {file, selectSeries(file, choice)};
     } catch (const Error& error) {
         if (onOpenError == OpenErrorPolicy::Throw)
             throw;
-        return {std::make_unique<Unreadable>(error.what())};
+        return {{}, {{std::make_shared<Unreadable>(error.what())}}};
     }
 }
 
@@ -152,57 +152,80 @@ void Inputs::add(const Input& input, OpenErrorPolicy onOpenError)
 
 void Inputs::addFile(const std::string& path, const Input& within, OpenErrorPolicy onOpenError)
 {
-    const PlaneSelection& planes = within.planes;
-    OpenedFile file = platform::whileReading(path, [&] { return openFile(path, planes, onOpenError); });
-    if (constexpr int max = std::numeric_limits<int>::max(); file.pages->frameCount() > max - frameCount_)
-        throw Error(ErrorKind::File, "With \"{}\", the inputs have more than {} frames.", path, max);
-    if (!hyperstack_ && file.hyperstack && file.hyperstack->needsSelection()) {
-        hyperstack_ = std::move(file.hyperstack);
-        choice_ = planes;
-    }
+    const auto [file, selected] =
+        platform::whileReading(path, [&] { return openAndSelect(path, within.planes, onOpenError); });
     isCalibrated_ |= file.isCalibrated;
-    Part& part = parts_.emplace_back(path, frameCount_, std::move(file.pages), planes, path, frameCount_);
+    for (const int fileStart = frameCount_; const SelectedSeries& series : selected) {
+        if (constexpr int max = unknownCount - 1; series.frames->frameCount() > max - frameCount_)
+            throw Error(ErrorKind::File, "With \"{}\", the inputs have more than {} frames.", path, max);
+        const std::string name = sourceNameOf(path, series.number);
+        Source source{path,
+                      name,
+                      frameCount_,
+                      frameCount_ - fileStart,
+                      within.planes,
+                      series,
+                      std::max(static_cast<int>(file.series.size()), 1),
+                      name,
+                      frameCount_};
+        if (series.frames->frameCount() == 1 && !series.number)
+            joinSequence(source, within);
+        sources_.push_back(std::move(source));
+        frameCount_ += series.frames->frameCount();
 
-    // Single images form one sequence if they share a folder input, or are given consecutively.
-    const bool isLoose = within.path == path;
-    const bool isSingle = part.frames->frameCount() == 1;
-    const Part* last = parts_.size() > 1 ? &parts_[parts_.size() - 2] : nullptr;
-    const bool hasNeighbour = last && (isLoose ? given_.back().path == last->path
-                                               : last->firstIndex >= (ranges_.empty() ? 0 : ranges_.back().end));
-    if (isSingle && hasNeighbour && last->frames->frameCount() == 1)
-        std::tie(part.sequence, part.sequenceStart) = std::tie(last->sequence, last->sequenceStart);
-    else if (isSingle)
-        part.sequence = within.path;
-    frameCount_ += part.frames->frameCount();
-    if (!frameRate_)
-        frameRate_ = part.frames->frameRate();
+        if (!frameRate_)
+            frameRate_ = series.frames->frameRate();
+        if (!statedRate_)
+            statedRate_ = series.all.frameInterval && series.all.times > 1 ? 1 / *series.all.frameInterval : frameRate_;
+    }
+}
+
+// Consecutive single images of one folder form one sequence, whether the folder or its files were named.
+void Inputs::joinSequence(Source& source, const Input& within) const
+{
+    source.sequence = within.path;
+    if (sources_.empty())
+        return;
+    const Source& last = sources_.back();
+    const bool isLastInSameInput = last.firstIndex >= (ranges_.empty() ? 0 : ranges_.back().end);
+    const bool areBothNamed = within.path == source.path && given_.back().path == last.path;
+    const bool isNeighbour = within.path == source.path
+                                 ? areBothNamed && fs::path(last.path).parent_path().lexically_normal() ==
+                                                       fs::path(source.path).parent_path().lexically_normal()
+                                 : isLastInSameInput;
+    if (isNeighbour && last.series.frames->frameCount() == 1 && !last.series.number)
+        std::tie(source.sequence, source.sequenceStart) = std::tie(last.sequence, last.sequenceStart);
 }
 
 Frame Inputs::read(int index, const Allocator& allocate)
 {
-    const Part& part = partOf(index);
-    Frame frame =
-        platform::whileReading(part.path, [&] { return part.frames->read(index - part.firstIndex, allocate); });
-    frame.source = part.path;
+    const Source& source = sourceOf(index);
+    FrameSource& frames = *source.series.frames;
+    Frame frame = platform::whileReading(source.path, [&] { return frames.read(index - source.firstIndex, allocate); });
+    frame.source = source.name;
     frame.index = index;
-    frame.rate = part.frames->frameRate();
-    frame.origin = {part.sequence, index - part.sequenceStart, index - part.firstIndex, part.planes,
-                    frame.origin.droppedBefore};
+    frame.rate = frame.rate ? frame.rate : frames.frameRate();
+    frame.origin = {source.sequence,      index - source.sequenceStart, source.firstPage + index - source.firstIndex,
+                    source.planes,        frame.origin.droppedBefore,   source.path,
+                    source.series.number, source.series.slices};
     return frame;
 }
 
 std::vector<std::string> Inputs::files() const
 {
-    std::vector<std::string> paths(parts_.size());
-    std::ranges::transform(parts_, paths.begin(), &Part::path);
+    std::vector<std::string> paths;
+    for (const Source& source : sources_) {
+        if (source.firstPage == 0)
+            paths.push_back(source.path);
+    }
     return paths;
 }
 
-const Inputs::Part& Inputs::partOf(int index) const
+const Inputs::Source& Inputs::sourceOf(int index) const
 {
     if (index < 0 || index >= frameCount_)
         throw Error(ErrorKind::Usage, "There is no frame {}: the input has {}", index, frameCount_);
-    return *std::prev(std::ranges::upper_bound(parts_, index, {}, &Part::firstIndex));
+    return *std::prev(std::ranges::upper_bound(sources_, index, {}, &Source::firstIndex));
 }
 
 } // namespace ocellus::io

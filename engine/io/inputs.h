@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/io/hyperstack.h"
+#include "engine/io/opened_file.h"
 
 #include <span>
 #include <vector>
@@ -28,9 +28,24 @@ public:
     /// The rate of the first video among the files.
     std::optional<double> frameRate() const override { return frameRate_; }
 
-    /// The layout of the first file that needs a plane selection, and the selection made for it.
-    const std::optional<Hyperstack>& hyperstack() const { return hyperstack_; }
-    const PlaneSelection& choice() const { return choice_; }
+    /// Frames per second of the first source that states it, whether a video or a stack.
+    std::optional<double> statedRate() const { return statedRate_; }
+
+    /// One file, or one series of a file that holds several.
+    struct Source {
+        std::string path;
+        std::string name; ///< See sourceNameOf()
+        int firstIndex = 0;
+        int firstPage = 0; ///< The number of frames in earlier series of its file
+        PlaneSelection planes;
+        SelectedSeries series;
+        int seriesInFile = 1;
+        std::string sequence;
+        int sequenceStart = 0;
+    };
+
+    const std::vector<Source>& sources() const { return sources_; }
+    const Source& sourceOf(int index) const;
 
     /// Whether any of the files has a pixel size.
     bool isCalibrated() const { return isCalibrated_; }
@@ -41,30 +56,18 @@ public:
     const std::vector<FrameRange>& ranges() const { return ranges_; }
 
     std::vector<std::string> files() const;
-    const std::string& fileOf(int index) const { return partOf(index).path; }
 
 private:
-    struct Part {
-        std::string path;
-        int firstIndex = 0;
-        std::unique_ptr<FrameSource> frames;
-        PlaneSelection planes;
-        std::string sequence;
-        int sequenceStart = 0;
-    };
-
     void add(const Input& input, OpenErrorPolicy onOpenError);
     void addFile(const std::string& path, const Input& within, OpenErrorPolicy onOpenError);
-    const Part& partOf(int index) const;
+    void joinSequence(Source& source, const Input& within) const;
 
     std::vector<Input> given_;
-    PlaneSelection choice_;
-    std::optional<Hyperstack> hyperstack_;
-    std::vector<Part> parts_;
+    std::vector<Source> sources_;
     std::vector<FrameRange> ranges_;
     int frameCount_ = 0;
     bool isCalibrated_ = false;
-    std::optional<double> frameRate_;
+    std::optional<double> frameRate_, statedRate_;
 };
 
 } // namespace ocellus::io

@@ -18,12 +18,22 @@ Image applyOrientation(const Image& image, Orientation orientation, const Alloca
 {
     if (orientation == Orientation{})
         return image;
-    cv::Mat pixels = orientation.transposed ? cv::Mat(asMat(image).t()) : asMat(image).clone();
+    const auto [width, height, channels] = image.shape();
+    Image upright({orientation.transposed ? height : width, orientation.transposed ? width : height, channels},
+                  image.type(), allocate);
+    if (channels != 1 && channels != 3) {
+        // OpenCV transposes only pixels of the usual sizes.
+        for (int channel = 0; channel < channels; ++channel)
+            upright.setChannels(channel, applyOrientation(image.channel(channel), orientation, allocateOnHeap));
+        return upright;
+    }
+    cv::Mat pixels = asMat(upright);
+    orientation.transposed ? cv::transpose(asMat(image), pixels) : asMat(image).copyTo(pixels);
     if (orientation.mirroredX)
         cv::flip(pixels, pixels, 1);
     if (orientation.mirroredY)
         cv::flip(pixels, pixels, 0);
-    return fromMat(pixels, allocate);
+    return upright;
 }
 
 } // namespace ocellus::io

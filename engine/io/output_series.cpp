@@ -18,7 +18,7 @@ std::vector<PlannedFile> planFiles(const std::string& pattern, const SourceOfFra
         // The source's name goes in last, so that braces in it stay as they are.
         std::string path = replaced(pattern, "{index}", std::to_string(index));
         if (path.find("{name}") != std::string::npos)
-            path = replaced(path, "{name}", platform::stemOf(sourceOf(index)));
+            path = replaced(path, "{name}", shortNameOf(sourceOf(index)));
         if (files.empty() || files.back().path != path)
             files.push_back({path, {index, index}});
         ++files.back().frames.end;

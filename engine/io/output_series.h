@@ -10,7 +10,7 @@ struct PlannedFile {
     FrameRange frames;
 };
 
-/// Returns the path of the file that a frame comes from.
+/// Returns the name of the source that a frame comes from.
 using SourceOfFrame = std::function<std::string(int index)>;
 
 /// Whether the name contains {name} or {index}.

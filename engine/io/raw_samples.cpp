@@ -43,14 +43,20 @@ bool RawFormat::isSupported() const
 
 SampleType RawFormat::sampleType() const
 {
-    if (kind != Kind::Unsigned || bits > 16)
+    if (bits > 32)
+        return SampleType::Float64;
+    if (kind == Kind::Float)
         return SampleType::Float32;
+    if (kind == Kind::Signed)
+        return bits > 16 ? SampleType::Int32 : SampleType::Int16;
+    if (bits > 16)
+        return SampleType::UInt32;
     return bits > 8 ? SampleType::UInt16 : SampleType::UInt8;
 }
 
 bool RawFormat::isNative() const
 {
-    const bool sameKind = (kind == Kind::Float) == (sampleType() == SampleType::Float32);
+    const bool sameKind = bits <= 32 || kind == Kind::Float;
     return sameKind && static_cast<std::size_t>(bits) == 8 * bytesPerSample(sampleType()) &&
            (bits == 8 || order == std::endian::native);
 }

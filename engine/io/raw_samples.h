@@ -16,7 +16,7 @@ struct RawFormat {
 
     bool isSupported() const;
 
-    /// The smallest type that holds its values, or float.
+    /// The smallest type that holds its values. A double holds a 64-bit integer exactly up to 2^53.
     SampleType sampleType() const;
 
     /// Whether the bytes can be used as sampleType() without conversion.

@@ -22,6 +22,8 @@ Define sampleDefine(SampleType type)
 {
     if (type == SampleType::UInt8)
         return {"SAMPLE", "uchar"};
+    if (type == SampleType::UInt32)
+        return {"SAMPLE", "uint"};
     return {"SAMPLE", type == SampleType::UInt16 ? "ushort" : "float"};
 }
 
@@ -78,6 +80,18 @@ DeviceImage Recorder::constantImage(const Image& content)
 {
     const PixelFormat format{{tile_.area.width(), tile_.area.height(), content.shape().channels}, content.type()};
     return {add({BufferPlan::Kind::Constant, format.bytes(), content, true}), format.shape, format.type};
+}
+
+DeviceImage Recorder::furtherInput()
+{
+    const auto [width, height] = tile_.imageSize;
+    const auto [shape, type] =
+        furtherFormat_.value_or(PixelFormat{{width, height, input_.shape.channels}, input_.type});
+    if (shape.size() != tile_.imageSize)
+        throw Error(ErrorKind::Usage, "its input is {}×{}, and the other image {}×{}", width, height, shape.width,
+                    shape.height);
+    const PixelFormat format{{tile_.area.width(), tile_.area.height(), shape.channels}, type};
+    return {add({BufferPlan::Kind::Further, format.bytes()}), format.shape, type};
 }
 
 std::size_t Recorder::capacityForOneIn(std::size_t pixels) const
@@ -186,7 +200,8 @@ void Recorder::addLaunch(const Program& program, std::string_view kernel, const 
 {
     const auto isPerTile = [this](const Argument& argument) {
         const auto* id = std::get_if<BufferId>(&argument);
-        return id && recording_.buffers[indexOf(*id)].kind == BufferPlan::Kind::PerTile;
+        const BufferPlan::Kind kind = id ? recording_.buffers[indexOf(*id)].kind : BufferPlan::Kind::Shared;
+        return kind == BufferPlan::Kind::PerTile || kind == BufferPlan::Kind::Further;
     };
     if (std::ranges::none_of(arguments, isPerTile))
         scope = LaunchScope::Once;

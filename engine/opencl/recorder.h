@@ -94,6 +94,14 @@ public:
     /// The tile's area of a constant image, which has the input's size and interleaved channels.
     DeviceImage constantImage(const Image& content);
 
+    /// The tile's area of the earlier step's output that this step also reads, with interleaved channels. Throws if its
+    /// size
+    /// differs from the input's.
+    DeviceImage furtherInput();
+
+    /// By default it has the input's format.
+    void setFurtherInputFormat(PixelFormat format) { furtherFormat_ = format; }
+
     /// A buffer filled with `value`, shared between tiles. All of a step's fills run together, before its first launch.
     Buffer<std::uint32_t> filledBuffer(std::size_t count, std::uint32_t value);
 
@@ -226,6 +234,7 @@ private:
     Tile tile_;
     std::vector<std::uint32_t> listLengths_;
     DeviceImage input_;
+    std::optional<PixelFormat> furtherFormat_;
     Recording recording_;
     std::vector<Fill> fills_;
     std::optional<std::size_t> launchesBeforeReadbacks_;

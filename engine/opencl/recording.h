@@ -71,6 +71,7 @@ struct BufferPlan {
         PerTile,  ///< Allocated for each tile
         Shared,   ///< Shared by all tiles and passes
         Constant, ///< Initialised from `content`: the tile's area if `isImage`, otherwise all of it
+        Further,  ///< The tile's area of an earlier step's output
     };
 
     Kind kind = Kind::Shared;

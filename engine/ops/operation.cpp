@@ -3,6 +3,7 @@
 #include "engine/base/text.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace ocellus::ops {
 
@@ -19,6 +20,7 @@ namespace ocellus::ops {
     ENTRY(cropOperation)                                                                                               \
     ENTRY(resizeOperation)                                                                                             \
     ENTRY(backgroundOperation)                                                                                         \
+    ENTRY(combineOperation)                                                                                            \
     ENTRY(expressionOperation)                                                                                         \
     ENTRY(noiseOperation)                                                                                              \
     ENTRY(kernelOperation)                                                                                             \
@@ -67,6 +69,40 @@ Catalogue catalogue()
 const Operation& operationNamed(std::string_view name)
 {
     return findByName(operations(), "operation", name, [](const Operation& operation) { return operation.info.name; });
+}
+
+bool hasPhysicalLengths(const Pipeline& pipeline)
+{
+    const auto isLength = [](const auto& given) { return std::holds_alternative<Length>(given.second); };
+    return std::ranges::any_of(pipeline, [&](const Step& step) {
+        return step.enabled && std::ranges::any_of(step.settings.given(), isLength);
+    });
+}
+
+Pipeline withLengthsInPixels(Pipeline pipeline, const Frame& frame)
+{
+    for (int index = 0; index < std::ssize(pipeline); ++index) {
+        Step& step = pipeline[index];
+        try {
+            for (const Setting& setting : step.operation->settings) {
+                const auto* length = std::get_if<Length>(&step.settings.valueOf(setting));
+                if (!length || !step.enabled)
+                    continue;
+                if (!frame.pixelSize)
+                    throw Error(ErrorKind::Usage,
+                                "{}: a physical length needs a pixel size, and \"{}\" has none. Give --pixel-size.",
+                                setting.name, frame.source);
+                // A step without a kernel works on detections, which are in the frame's coordinates.
+                const std::span before = std::span(pipeline).first(operationOf(step).record ? index : 0);
+                const double pixel = std::sqrt(frame.pixelSize->x * frame.pixelSize->y) *
+                                     outputGeometryOf(before, frame.image.shape().size()).mapping.scale;
+                step.settings.set(setting, *parseNumber(fmt::format("{:.10g}", length->micrometres() / pixel)));
+            }
+        } catch (const Error& error) {
+            throw error.inStep(index, step.operation->name);
+        }
+    }
+    return pipeline;
 }
 
 std::optional<int> matchStepIndex(const Pipeline& pipeline)

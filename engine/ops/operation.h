@@ -108,6 +108,9 @@ struct Operation {
     /// Replaces `reference` for a step whose result depends on the frame index.
     ReferenceResult (*referenceOfFrame)(const Settings&, const Image& input, int frame) = nullptr;
 
+    /// The CPU reference of an operation with a further input. Its `reference` takes the input for both.
+    Image (*referenceOfPair)(const Settings&, const Image& input, const Image& further) = nullptr;
+
     /// The CPU reference of `acrossSlices`.
     std::vector<Image> (*referenceOfVolume)(const Settings&, std::span<const Image> slices,
                                             const std::optional<PixelSize>&) = nullptr;
@@ -150,6 +153,11 @@ struct OutputGeometry {
 
 /// The geometry after running these steps on a frame of that size. A step that would fail is skipped.
 OutputGeometry outputGeometryOf(std::span<const Step> steps, Size frame);
+
+bool hasPhysicalLengths(const Pipeline& pipeline);
+
+/// Converts the settings that are a Length to pixels of each step's input. Throws if the frame has no pixel size.
+Pipeline withLengthsInPixels(Pipeline pipeline, const Frame& frame);
 
 /// The index of the last enabled step that searches for an object.
 std::optional<int> matchStepIndex(const Pipeline& pipeline);

@@ -53,6 +53,21 @@ Detections tablesOf(const Pipeline& pipeline)
     return detections;
 }
 
+void renumberStepReferences(Pipeline& edited, std::span<const int> order)
+{
+    for (Step& step : edited) {
+        const IntParameter* reference = step.operation->furtherInput;
+        if (!reference || !step.settings.has(reference->name))
+            continue;
+        int number = step.settings[*reference];
+        while (number > 0 && std::ranges::count(order, number - 1) == 0)
+            --number;
+        if (number > 0)
+            number = static_cast<int>(std::ranges::find(order, number - 1) - order.begin()) + 1;
+        step.settings.set(*reference, static_cast<double>(number));
+    }
+}
+
 std::vector<const Layer*> layersOf(Catalogue catalogue)
 {
     std::vector<const Layer*> layers;

@@ -25,6 +25,11 @@ struct OperationInfo {
 
     const Schema* schema = nullptr; ///< Of the table that a detector makes
 
+    /// For an operation with a further input: the setting that names the earlier step whose output that is, counting
+    /// from
+    /// 1. The number 0 is the frame before any step.
+    const IntParameter* furtherInput = nullptr;
+
     /// Whether it also accepts the arguments that a user's kernel declares.
     bool takesArguments = false;
 
@@ -47,6 +52,10 @@ struct Step {
     Settings settings;
     bool enabled = true;
 
+    // The executor sets these two. They are not saved.
+    bool hasColourInput = true;              ///< If false, an input of three channels is not RGB
+    std::optional<PixelFormat> furtherInput; ///< The format of the earlier step's output that it also reads
+
     /// The operation's settings, followed by the kernel arguments that are set. An argument's name is valid only while
     /// it stays set in this step.
     std::vector<Setting> allSettings() const;
@@ -61,6 +70,10 @@ using Pipeline = std::vector<Step>;
 
 /// The tables that the pipeline makes, with no rows.
 Detections tablesOf(const Pipeline& pipeline);
+
+/// Keeps the steps' references to earlier steps right after an edit. `order` has, for each step of the edited pipeline,
+/// its index before the edit, or -1 for a new step. A reference to a removed step moves to that step's input.
+void renumberStepReferences(Pipeline& edited, std::span<const int> order);
 
 /// Everything that can be drawn: each detector's table, then the near misses and the tracks.
 std::vector<const Layer*> layersOf(Catalogue catalogue);

@@ -48,6 +48,8 @@ bool accepts(const Setting& setting, const Value& value)
     case Setting::Kind::Real:
     case Setting::Kind::Auto:
     case Setting::Kind::Int:
+        if (std::holds_alternative<Length>(value))
+            return setting.isLength();
         return inRange && (!setting.isInteger || *number == std::floor(*number));
     case Setting::Kind::Bool:
         return std::holds_alternative<bool>(value);
@@ -149,6 +151,12 @@ Value Setting::parse(std::string_view text) const
         }
     } else if ((kind == Kind::ImageFile || kind == Kind::KernelFile) && !text.empty()) {
         value = FileName{std::string(text)};
+    } else if (isLength() && hasLengthUnit(text)) {
+        try {
+            value = Length::parse(text);
+        } catch (const Error& error) {
+            throw error.withContext(name);
+        }
     } else if (const std::optional<bool> flag = parseFlag(word); flag && kind == Kind::Bool) {
         value = *flag;
     } else if (const std::optional<double> number = parseNumber(word); number && kind != Kind::Choice) {
@@ -210,6 +218,7 @@ std::string formatValue(const Value& value)
     struct Formatter {
         std::string operator()(std::monostate /*none*/) const { return "auto"; }
         std::string operator()(double number) const { return fmt::format("{}", number); }
+        std::string operator()(const Length& length) const { return length.text(); }
         std::string operator()(bool flag) const { return flag ? "true" : "false"; }
         std::string operator()(const std::string& word) const { return word; }
         std::string operator()(const Matrix& matrix) const { return formatMatrix(matrix); }

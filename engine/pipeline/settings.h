@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/data/image.h"
+#include "engine/data/units.h"
 #include "engine/pipeline/matrix.h"
 
 #include <functional>
@@ -112,7 +113,7 @@ struct FileName {
 struct LoadedImage {
     std::string path;
     Image image;
-    std::array<double, 3> means{}; ///< Per channel
+    std::vector<double> means; ///< Per channel
     /// Computed by the executor if a step searches for this image.
     std::shared_ptr<const ops::ReferenceFeatures> features;
 
@@ -135,9 +136,10 @@ struct LoadedKernel {
     bool operator==(const LoadedKernel& other) const;
 };
 
-/// A setting's value. std::monostate means "not given": automatic, or no matrix, image, text or file.
-using Value =
-    std::variant<std::monostate, double, bool, std::string, Matrix, FileName, LoadedImage, KernelText, LoadedKernel>;
+/// A setting's value. std::monostate means "not given": automatic, or no matrix, image, text or file. The
+/// executor converts a Length to pixels, by each frame's own pixel size.
+using Value = std::variant<std::monostate, double, bool, std::string, Matrix, FileName, LoadedImage, KernelText,
+                           LoadedKernel, Length>;
 
 /// A type-erased setting declaration, for code that handles all kinds alike.
 struct Setting {

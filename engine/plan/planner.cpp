@@ -20,7 +20,9 @@ opencl::MemoryNeed FramePlan::need(bool keepsStages) const
         const bool isRepeat = std::ranges::find(entries.begin(), entry, entry->stage, &Entry::stage) != entry;
         std::size_t scratch = 0;
         for (const opencl::BufferPlan& buffer : std::span(recording.buffers).subspan(1)) {
-            if (buffer.kind != opencl::BufferPlan::Kind::Constant)
+            if (buffer.kind == opencl::BufferPlan::Kind::Further)
+                retained += buffer.bytes;
+            else if (buffer.kind != opencl::BufferPlan::Kind::Constant)
                 scratch += buffer.bytes;
             else if (!isRepeat)
                 constants += buffer.bytes;

@@ -1,5 +1,6 @@
 #include "engine/plan/tiling.h"
 
+#include "engine/ops/common/channels.h"
 #include "engine/ops/common/planes.h"
 
 #include <cmath>
@@ -12,7 +13,7 @@ TileableWork TileableWork::of(const Step& step, PixelFormat input)
     const ops::Operation& operation = ops::operationOf(step);
     return {input, operation.footprint(step.settings, input.shape),
             [&](opencl::Recorder& recorder, const opencl::DeviceImage& planes) {
-                return operation.record(recorder, step.settings, planes);
+                return ops::recordStep(recorder, step, planes);
             }};
 }
 

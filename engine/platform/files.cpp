@@ -104,9 +104,10 @@ void StagedFile::append(std::span<const std::byte> bytes)
         throw failure(errnoMessage());
 }
 
-void StagedFile::overwriteStart(std::string_view text)
+void StagedFile::overwrite(std::uint64_t offset, std::string_view text)
 {
-    if (std::fflush(stream_) != 0 || ::pwrite(::fileno(stream_), text.data(), text.size(), 0) != std::ssize(text))
+    if (std::fflush(stream_) != 0 ||
+        ::pwrite(::fileno(stream_), text.data(), text.size(), static_cast<off_t>(offset)) != std::ssize(text))
         throw failure(errnoMessage());
 }
 

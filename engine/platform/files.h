@@ -63,8 +63,8 @@ public:
     void append(std::span<const std::byte> bytes);
     void append(std::string_view text) { append(std::as_bytes(std::span(text))); }
 
-    /// Overwrites the first bytes, for a header that is not known until the end.
-    void overwriteStart(std::string_view text);
+    /// Overwrites bytes that were written earlier, for a header that is not known until the end.
+    void overwrite(std::uint64_t offset, std::string_view text);
 
     /// Flushes everything to disk, so that commit() cannot run out of space.
     void close();

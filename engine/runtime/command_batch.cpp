@@ -100,7 +100,7 @@ opencl::DeviceBuffer CommandBatch::load(const opencl::BufferPlan& constants, con
 Memory CommandBatch::fetch(const opencl::DeviceBuffer& from, std::size_t bytes)
 {
     Memory to = device_.pinnedMemory(bytes);
-    move({.buffer = from}, {.host = to}, opencl::CopyRegion::of(bytes), "findings");
+    move({.buffer = from}, {.host = to}, opencl::CopyRegion::of(bytes), "detections");
     return to;
 }
 

@@ -80,6 +80,7 @@ private:
         const plan::Stage& stage = *entry.stage;
         const opencl::Recording& recording = stage.recording;
         Interpreter interpreter(context_, entry.step);
+        interpreter.setFurtherInput(state_.furtherInputOf(entry.step));
         interpreter.bind(opencl::Recording::inputId, image_);
         if (inVolume_ && makesOutput(entry))
             interpreter.bind(recording.output.id, inVolume_);
@@ -164,6 +165,7 @@ Task filterInTiles(JobContext& context, const Step& step, int stepIndex, FrameSt
     TiledRun run{plan::TileableWork::of(step, state.format()).inHostLayout(), result.frame.index, stepIndex,
                  isOnlyFrame};
     run.input = [&state] { return state.pixels(); };
+    run.further = state.furtherInputOf(stepIndex);
     Image output;
     const opencl::Recording whole = run.work.recordFor(context.resources.device.tuning(), run.work.wholeTile(), {});
     if (!whole.isPassThrough()) {
@@ -241,7 +243,7 @@ Task executeWithSandboxStep(JobContext& context, const plan::StepRange& steps, P
     co_await executeInProcess(context, head, state, host);
 
     // The next frame may start only after this, since a kernel that writes to an array must see frames in order.
-    FrameState nextState{std::move(state.result)};
+    FrameState nextState = state.continuedIn(nullptr);
     co_await runInSandbox(context, *sandboxStep, stepIndex, nextState);
     const plan::StepRange tail{{std::next(sandboxStep), steps.list.end()}, stepIndex + 1};
     FrameDestination rest = destination;
@@ -250,7 +252,85 @@ Task executeWithSandboxStep(JobContext& context, const plan::StepRange& steps, P
     state.result = std::move(nextState.result);
 }
 
+/// Runs `head`, and keeps its output on the device, as a volume of one slice.
+Task executeAndKeep(JobContext& context, const plan::StepRange& head, FrameState& state,
+                    const FrameDestination& destination, std::shared_ptr<Volume>& kept)
+{
+    const plan::FramePlan plan = context.resources.planner.plan(head, state.format(), true);
+    kept = Volume::make(context.resources, {plan.output}, plan.need(false).total, Volume::Overflow::ToHost);
+    FrameDestination toKept{false, kept.get(), 0, destination.reuse, destination.isOnlyFrame, destination.onEnqueued};
+    if (head.followUps == plan::StepRange::FollowUps::Omitted) {
+        co_await executeInProcess(context, head, state, toKept);
+    } else {
+        // A later user kernel must see the frames in order.
+        toKept.onEnqueued = [] {};
+        co_await executeFrame(context, head, state, toKept);
+    }
+}
+
+/// Continues from the kept image. A preview's cache holds only the steps before it.
+Task executeRest(JobContext& context, const plan::StepRange& tail, FrameState& state, FrameDestination destination,
+                 const std::shared_ptr<Volume>& kept)
+{
+    FrameState nextState = state.continuedIn(kept);
+    destination.reuse = Reuse::Nothing;
+    co_await executeFrame(context, tail, nextState, destination);
+    state.result = std::move(nextState.result);
+}
+
+/// The number of the earliest step whose output a later one reads and does not have yet.
+std::optional<int> firstOutputToKeep(const plan::StepRange& steps)
+{
+    std::optional<int> first;
+    for (int i = 0; i < std::ssize(steps.list); ++i) {
+        const Step& step = steps.list[i];
+        if (!step.enabled || !step.operation->furtherInput || step.furtherInput)
+            continue;
+        const int number = step.settings[*step.operation->furtherInput];
+        if (number < steps.first || number > steps.first + i)
+            throw Error(
+                ErrorKind::Usage,
+                "it can read only the output of an earlier step, with no step across slices in between: from {} to {}",
+                steps.first, steps.first + i)
+                .inStep(steps.first + i, step.operation->name);
+        first = std::min(first.value_or(number), number);
+    }
+    return first;
+}
+
+/// Runs the steps up to that number, and gives their output to the later steps that read it.
+Task executeKeepingOutputOf(int number, JobContext& context, const plan::StepRange& steps, FrameState& state,
+                            const FrameDestination& destination)
+{
+    const auto split = steps.list.begin() + (number - steps.first);
+    const plan::StepRange head{{steps.list.begin(), split}, steps.first};
+    std::shared_ptr<Volume> kept;
+    co_await executeAndKeep(context, head, state, destination, kept);
+
+    plan::StepRange tail{{split, steps.list.end()}, number};
+    for (int i = 0; i < std::ssize(tail.list); ++i) {
+        if (Step& step = tail.list[i];
+            step.operation->furtherInput && step.settings[*step.operation->furtherInput] == number) {
+            step.furtherInput = kept->format().slice;
+            state.furtherInputs[number + i] = kept;
+        }
+    }
+    co_await executeRest(context, tail, state, destination, kept);
+}
+
 } // namespace
+
+FrameState FrameState::continuedIn(std::shared_ptr<Volume> pixels)
+{
+    if (pixels)
+        result.image = {};
+    return {.result = std::move(result), .volume = std::move(pixels), .furtherInputs = furtherInputs};
+}
+
+std::function<Surface()> FrameState::furtherInputOf(int step) const
+{
+    return [this, step] { return furtherInputs.at(step)->slice(0); };
+}
 
 PixelFormat FrameState::format() const
 {
@@ -265,6 +345,10 @@ Surface FrameState::pixels() const
 Task executeFrame(JobContext& context, const plan::StepRange& steps, FrameState& state,
                   const FrameDestination& destination)
 {
+    if (const std::optional<int> number = firstOutputToKeep(steps)) {
+        co_await executeKeepingOutputOf(*number, context, steps, state, destination);
+        co_return;
+    }
     const auto splitStep = std::ranges::find_if(steps.list, [](const Step& step) {
         return ops::runsOutOfProcess(step) || (step.enabled && ops::operationOf(step).followUp);
     });
@@ -281,12 +365,8 @@ Task executeFrame(JobContext& context, const plan::StepRange& steps, FrameState&
     // Keep the image on the device, as a one-slice volume, while the host computes the step's follow-up.
     const plan::StepRange head{
         {steps.list.begin(), std::next(splitStep)}, steps.first, plan::StepRange::FollowUps::Omitted};
-    const plan::FramePlan plan = context.resources.planner.plan(head, state.format(), true);
-    const std::shared_ptr<Volume> intermediate =
-        Volume::make(context.resources, {plan.output}, plan.need(false).total, Volume::Overflow::ToHost);
-    const FrameDestination toIntermediate{
-        false, intermediate.get(), 0, destination.reuse, destination.isOnlyFrame, destination.onEnqueued};
-    co_await executeInProcess(context, head, state, toIntermediate);
+    std::shared_ptr<Volume> kept;
+    co_await executeAndKeep(context, head, state, destination, kept);
 
     plan::StepRange tail{{splitStep, steps.list.end()}, steps.first + static_cast<int>(splitStep - steps.list.begin())};
     tail.list.front() = ops::operationOf(*splitStep).followUp(splitStep->settings, state.result.detections);
@@ -294,12 +374,7 @@ Task executeFrame(JobContext& context, const plan::StepRange& steps, FrameState&
         state.result.warning =
             fmt::format("{} could not register frame {} of \"{}\", and left it unchanged.", splitStep->operation->name,
                         state.result.frame.index, state.result.frame.source);
-    state.result.image = {};
-    FrameState nextState{std::move(state.result), intermediate};
-    FrameDestination rest = destination;
-    rest.reuse = Reuse::Nothing;
-    co_await executeFrame(context, tail, nextState, rest);
-    state.result = std::move(nextState.result);
+    co_await executeRest(context, tail, state, destination, kept);
 }
 
 } // namespace ocellus::runtime

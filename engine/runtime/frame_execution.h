@@ -12,6 +12,16 @@ struct FrameState {
     int slice = 0;
     StepOutputCache stepOutputs;
 
+    Image stored; ///< The input in its own type, if that had to be converted. It is the result if no step changes a
+                  ///< pixel.
+
+    /// By the index of a step that has a further input: that image, as a volume of one slice.
+    std::map<int, std::shared_ptr<Volume>> furtherInputs;
+
+    /// The state for the next steps, after the pixels have moved to `pixels`, or to the result if that is null.
+    FrameState continuedIn(std::shared_ptr<Volume> pixels);
+    std::function<Surface()> furtherInputOf(int step) const;
+
     PixelFormat format() const;
     Surface pixels() const;
 };

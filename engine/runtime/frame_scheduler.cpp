@@ -102,7 +102,7 @@ void FrameScheduler::requeueFramesOf(int device)
 
 std::shared_ptr<FrameSource> shareBetweenReaders(std::shared_ptr<FrameSource> source, int first)
 {
-    return source->frameRate() ? std::make_shared<OrderedVideo>(std::move(source), first) : source;
+    return source->isSequential() ? std::make_shared<OrderedVideo>(std::move(source), first) : source;
 }
 
 } // namespace ocellus::runtime

@@ -11,7 +11,7 @@ struct Decoded {
 std::future<Decoded> startDecoding(JobContext& context, int index)
 {
     ExecutorResources& resources = context.resources;
-    TaskQueue& pool = context.job().source->frameRate() ? resources.videoDecoder : resources.decoders;
+    TaskQueue& pool = context.job().source->isSequential() ? resources.videoDecoder : resources.decoders;
     return context.runOn(pool, [&device = resources.device, index](const Job& job) -> Decoded {
         const Clock::time_point start = Clock::now();
         Frame frame = job.source->read(index, [&](std::size_t bytes) { return device.pinnedMemory(bytes); });
@@ -23,17 +23,16 @@ std::future<Decoded> startDecoding(JobContext& context, int index)
 
 Task applyOverrides(JobContext& context, FrameResult& result)
 {
-    const auto& [pixelSize, bounds] = context.job().overrides;
+    const std::optional<Box>& bounds = context.job().overrides.bounds;
     Frame& frame = result.frame;
-    if (pixelSize)
-        frame.setPixelSize(*pixelSize);
+    context.job().overrides.calibrate(frame);
     const Box whole = Box::of(frame.image.shape().size());
     const Box wanted = bounds.value_or(whole).intersected(whole);
     if (wanted.isEmpty())
         throw Error(ErrorKind::Usage, "No region lies within \"{}\", which is {}×{}.", frame.source, whole.width(),
                     whole.height());
     result.isCropped = wanted != whole;
-    const int margin = ops::regionMarginOf(context.job().pipeline);
+    const int margin = bounds ? ops::regionMarginOf(ops::withLengthsInPixels(context.job().pipeline, frame)) : 0;
     const Box part =
         Box{wanted.left - margin, wanted.top - margin, wanted.right + margin, wanted.bottom + margin}.intersected(
             whole);
@@ -59,8 +58,8 @@ void trimToBounds(FrameResult& result, const Box& bounds)
 
 std::string describe(const PixelFormat& format)
 {
-    return fmt::format("{}×{} {} {}", format.shape.width, format.shape.height,
-                       format.shape.channels == 1 ? "grey" : "RGB", nameOf(format.type));
+    return fmt::format("{}×{} {}{}", format.shape.width, format.shape.height, nameOf(format.type),
+                       format.shape.channels > 1 ? fmt::format(" in {} channels", format.shape.channels) : "");
 }
 
 } // namespace
@@ -76,7 +75,7 @@ std::optional<int> FrameStreamer::frameIndexAt(int order) const
 {
     if (context_.job().nextFrame)
         return context_.job().nextFrame();
-    return order < frames_.size() ? std::optional(frames_.begin + order) : std::nullopt;
+    return order < std::min(frames_.size(), end_) ? std::optional(frames_.begin + order) : std::nullopt;
 }
 
 Task FrameStreamer::run()
@@ -119,17 +118,27 @@ Task FrameStreamer::process(int order, int index)
 {
     FrameState state;
     std::optional<Error> unreadable;
-    co_await fetch(index, state, unreadable);
+    try {
+        co_await fetch(index, state, unreadable);
+    } catch (const EndOfSource&) {
+        end_ = std::min(end_, order);
+    }
 
     co_await until([this, order] { return nextToStart_ == order && executing_ < maxExecuting_; });
+    if (order >= end_) {
+        ++nextToStart_;
+        --inProgress_;
+        co_return;
+    }
     if (!unreadable) {
         std::optional<plan::StepRange> resolved;
-        if (resolver_.dependsOnFrames())
+        if (resolver_.dependsOn(state.result.frame))
             co_await resolveSteps(state.result.frame, resolved);
         const plan::StepRange& steps = resolved ? *resolved : options_.steps;
         FrameDestination destination = prepare(state, steps);
         destination.onEnqueued = [this, order] { nextToStart_ = std::max(nextToStart_, order + 1); };
         ++executing_;
+        const Memory input = state.result.image.memory();
         const std::string source = state.result.frame.source; // executeFrame() may move from the frame.
         try {
             co_await executeFrame(context_, steps, state, destination);
@@ -140,6 +149,8 @@ Task FrameStreamer::process(int order, int index)
             throw;
         }
         --executing_;
+        if (!state.stored.empty() && !volume_ && state.result.image.memory() == input)
+            state.result.image = state.stored;
         if (reuse_ != Reuse::Nothing)
             context_.resources.previewCache.stepOutputs = std::move(state.stepOutputs);
     } else {
@@ -188,6 +199,12 @@ Task FrameStreamer::fetch(int index, FrameState& state, std::optional<Error>& un
     }
     if (!unreadable && context_.job().overrides != InputOverrides())
         co_await applyOverrides(context_, state.result);
+    if (const SampleType type = deviceTypeOf(frame.image.type()); !unreadable && type != frame.image.type()) {
+        state.stored = state.result.image;
+        const auto convert = [image = state.stored, type](const Job& /*job*/) { return image.as(type); };
+        std::future<Image> converting = context_.runOn(context_.resources.decoders, convert);
+        state.result.image = co_await converting;
+    }
 }
 
 Task FrameStreamer::resolveSteps(const Frame& frame, std::optional<plan::StepRange>& steps)
@@ -218,6 +235,8 @@ FrameDestination FrameStreamer::prepare(const FrameState& state, const plan::Ste
 
     if (slices_ == 0 && options_.onFirstFrame)
         options_.onFirstFrame(state);
+    if (options_.volumeOverflow && frames_.end == FrameSource::unknownCount)
+        throw Error(ErrorKind::Usage, "A volume needs to know its number of slices. Give --frames.");
     if (options_.volumeOverflow) {
         const plan::FramePlan plan = resources.planner.plan(steps, format, true);
         if (!volume_) {
@@ -250,7 +269,7 @@ std::future<void> FrameStreamer::deliver(int index, FrameResult result, const st
         result.isCropped = false;
     }
     const Progress progress{options_.delivers ? Progress::Unit::Frames : Progress::Unit::Slices,
-                            index - frames_.begin + 1, frames_.size()};
+                            index - frames_.begin + 1, frames_.end == FrameSource::unknownCount ? 0 : frames_.size()};
     std::vector<Span> spans = context_.takeSpans(unreadable ? index : result.frame.index);
     return context_.deliver([=, result = std::move(result), spans = std::move(spans),
                              encodes = options_.delivers && !unreadable](const Job& to) mutable {

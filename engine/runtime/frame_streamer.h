@@ -52,6 +52,7 @@ private:
     int maxExecuting_ = 1;
     int nextToStart_ = 0; ///< Both are `order` values, not frame indices
     int nextToDeliver_ = 0;
+    int end_ = FrameSource::unknownCount; ///< The `order` at which a source of unknown length ended
 };
 
 } // namespace ocellus::runtime

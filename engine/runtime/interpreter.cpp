@@ -40,8 +40,8 @@ void Interpreter::supply(CommandBatch& commands, const plan::Stage& stage, openc
         return;
     const opencl::Recording& recording = stage.recording;
     const opencl::BufferPlan& plan = recording.buffers[opencl::indexOf(id)];
-    if (id == opencl::Recording::inputId) {
-        bind(id, commands.load(input_(), recording.inputArea));
+    if (id == opencl::Recording::inputId || plan.kind == opencl::BufferPlan::Kind::Further) {
+        bind(id, commands.load(id == opencl::Recording::inputId ? input_() : further_(), recording.inputArea));
     } else if (plan.kind == opencl::BufferPlan::Kind::Constant) {
         opencl::DeviceBuffer& uploaded = stage.constants[opencl::indexOf(id)];
         if (!uploaded)

@@ -16,6 +16,10 @@ public:
     {
     }
 
+    /// Where a Recorder::furtherInput() is copied from. A function, since a volume may be spilled to the host
+    /// meanwhile.
+    void setFurtherInput(std::function<Surface()> surface) { further_ = std::move(surface); }
+
     /// Uses this buffer instead of allocating one.
     void bind(opencl::BufferId id, opencl::DeviceBuffer buffer) { buffers_[id] = std::move(buffer); }
 
@@ -35,7 +39,7 @@ private:
 
     JobContext& context_;
     int step_;
-    std::function<Surface()> input_;
+    std::function<Surface()> input_, further_;
     opencl::BufferTable buffers_;
 };
 

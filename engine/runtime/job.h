@@ -27,7 +27,7 @@ struct JobEnd {
     std::optional<Error> error;
 };
 
-/// A job's progress: `done` of `total` units.
+/// A job's progress: `done` of `total` units. The total is 0 if it is not known.
 struct Progress {
     /// Slices are inputs collected in a volume for later steps; Frames are final results.
     enum class Unit { Frames, Slices, Tiles };

@@ -1,5 +1,6 @@
 #include "engine/runtime/pipeline_resolver.h"
 
+#include "engine/ops/common/channels.h"
 #include "engine/ops/match/reference_features.h"
 #include "engine/runtime/frame_execution.h"
 
@@ -51,7 +52,8 @@ Task findReferenceFeatures(JobContext& context, const Step& step, int stepIndex,
 Step withoutCounts(Step step)
 {
     for (const Setting& setting : step.operation->settings) {
-        if (setting.kind == Setting::Kind::Int || setting.kind == Setting::Kind::Auto)
+        if ((setting.kind == Setting::Kind::Int || setting.kind == Setting::Kind::Auto) &&
+            setting.name != ops::channelSetting.name)
             step.settings.set(setting, {});
     }
     return step;
@@ -117,20 +119,24 @@ Task PipelineResolver::start()
     resolved_ = given_;
 }
 
-bool PipelineResolver::dependsOnFrames() const
+bool PipelineResolver::dependsOn(const Frame& frame) const
 {
-    return std::ranges::any_of(given_, [](const Step& step) {
-        return needsFirstFrameAsReference(step) || (step.enabled && ops::operationOf(step).adapt);
-    });
+    return ops::hasPhysicalLengths(given_) || (frame.image.shape().channels == 3 && !frame.isColour()) ||
+           std::ranges::any_of(given_, [](const Step& step) {
+               return needsFirstFrameAsReference(step) || (step.enabled && ops::operationOf(step).adapt);
+           });
 }
 
 Task PipelineResolver::resolveFor(const Frame& frame)
 {
-    const std::pair key(frame.sequenceStart(), frame.image.type());
+    const FrameKind key{frame.sequenceStart(), frame.image.type(), frame.isColour(),
+                        ops::hasPhysicalLengths(given_) ? frame.pixelSize : std::nullopt};
     if (resolvedFor_ == key)
         co_return;
     resolvedFor_.reset();
-    resolved_ = given_;
+    resolved_ = ops::withLengthsInPixels(given_, frame);
+    for (Step& step : resolved_)
+        step.hasColourInput = frame.image.shape().channels != 3 || frame.isColour();
     for (int index = 0; index < std::ssize(resolved_); ++index) {
         try {
             co_await resolveStep(frame, index);
@@ -144,7 +150,7 @@ Task PipelineResolver::resolveFor(const Frame& frame)
 Task PipelineResolver::readFirstFrame(const Frame& frame, Image& image)
 {
     if (frame.origin.position == 0 && !frame.image.empty()) {
-        image = frame.image;
+        image = frame.image.as(deviceTypeOf(frame.image.type()));
         co_return;
     }
     // Cached, since every preview of a later frame would read it again.
@@ -154,7 +160,9 @@ Task PipelineResolver::readFirstFrame(const Frame& frame, Image& image)
         co_return;
     }
     std::future<Frame> reading = context_.runOn(context_.resources.decoders, [index = first.frame](const Job& job) {
-        return job.source->read(index, allocateOnHeap);
+        Frame read = job.source->read(index, allocateOnHeap);
+        read.image = read.image.as(deviceTypeOf(read.image.type()));
+        return read;
     });
     const Frame decoded = co_await reading;
     image = first.image.image = decoded.image;
@@ -167,7 +175,7 @@ Task PipelineResolver::resolveStep(const Frame& frame, int index)
     const ops::Operation& operation = ops::operationOf(step);
     const Pipeline before(resolved_.begin(), resolved_.begin() + index);
     if (step.enabled && operation.adapt) {
-        ops::Upstream upstream{.sourceType = frame.image.type()};
+        ops::Upstream upstream{.sourceType = deviceTypeOf(frame.image.type())};
         if (operation.readsFirstFrame && upstream.sourceType == SampleType::Float32)
             co_await readFirstFrame(frame, upstream.firstFrame);
         auto adapt = [step, before, upstream](const Job& /*job*/) {

@@ -4,8 +4,8 @@
 
 namespace ocellus::runtime {
 
-/// Fills in the settings that depend on more than a step's own input: the features of a reference image, and what
-/// Operation::adapt sets. Where those come from a sequence's first frame, each sequence gets its own.
+/// Fills in the settings that depend on more than a step's own input: physical lengths, the features of a reference
+/// image, and what Operation::adapt sets. Where those come from a sequence's first frame, each sequence gets its own.
 class PipelineResolver {
 public:
     PipelineResolver(JobContext& context, Pipeline pipeline) : context_(context), given_(std::move(pipeline)) {}
@@ -14,7 +14,7 @@ public:
     Task start();
 
     /// Whether resolveFor() has anything to do.
-    bool dependsOnFrames() const;
+    bool dependsOn(const Frame& frame) const;
 
     /// Updates pipeline() for this frame.
     Task resolveFor(const Frame& frame);
@@ -22,13 +22,22 @@ public:
     const Pipeline& pipeline() const { return resolved_; }
 
 private:
+    /// What the resolved settings depend on.
+    struct FrameKind {
+        int sequenceStart = 0;
+        SampleType type = SampleType::UInt8;
+        bool isColour = false;
+        std::optional<PixelSize> pixelSize;
+        bool operator==(const FrameKind&) const = default;
+    };
+
     Task readFirstFrame(const Frame& frame, Image& image);
     Task resolveStep(const Frame& frame, int index);
 
     JobContext& context_;
     Pipeline given_;
     Pipeline resolved_;
-    std::optional<std::pair<int, SampleType>> resolvedFor_; ///< The sequence's first frame, and the sample type
+    std::optional<FrameKind> resolvedFor_;
 };
 
 } // namespace ocellus::runtime

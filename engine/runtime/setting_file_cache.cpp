@@ -10,6 +10,8 @@
 
 #include <opencv2/core.hpp>
 
+#include <numeric>
+
 namespace ocellus::runtime {
 
 Matrix readWeights(const std::string& path)
@@ -35,12 +37,15 @@ LoadedImage SettingFileCache::readImage(const std::string& path)
             return cached.image;
     }
 
-    const Image image = io::Inputs(std::span(&path, 1)).read(0, allocateOnHeap).image;
-    const cv::Scalar means = cv::mean(asMat(image));
-    if (!std::isfinite(means[0] + means[1] + means[2]))
+    const Image stored = io::Inputs(std::span(&path, 1)).read(0, allocateOnHeap).image;
+    const Image image = stored.as(deviceTypeOf(stored.type()));
+    std::vector<double> means;
+    for (int channel = 0; channel < image.shape().channels; ++channel)
+        means.push_back(cv::mean(asMat(image.channel(channel)))[0]);
+    if (!std::isfinite(std::reduce(means.begin(), means.end())))
         throw Error(ErrorKind::File, "\"{}\" holds values that are not finite", path);
     constexpr std::size_t maxCached = 4;
-    cache_.push_front({version, {path, image, {means[0], means[1], means[2]}}});
+    cache_.push_front({version, {path, image, means}});
     cache_.resize(std::min(cache_.size(), maxCached));
     return cache_.front().image;
 }

@@ -13,6 +13,7 @@ public:
         : context_(context), device_(context.resources.device), run_(run), tiling_(tiling), listLengths_(listLengths),
           recordedLengths_(listLengths), first_(stageFor(tiling.at(0))), interpreter_(context, run.step, run.input)
     {
+        interpreter_.setFurtherInput(run.further);
     }
 
     bool succeeded() const { return allFit_; }

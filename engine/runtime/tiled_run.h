@@ -16,6 +16,7 @@ struct TiledRun {
     // Functions, since a volume may be spilled to the host meanwhile. `output` is unset for a pass-through step.
     std::function<Surface()> input;
     std::function<Surface()> output;
+    std::function<Surface()> further;
 
     Detections detections;
 };

@@ -36,6 +36,10 @@ std::string describe(const Appearance& appearance)
     std::string text = fmt::format("{} {} {} {} {} {}", static_cast<int>(appearance.contrast), appearance.range.black,
                                    appearance.range.white, static_cast<int>(appearance.colours), appearance.hasScaleBar,
                                    appearance.hasTimeStamp);
+    for (const auto& [channel, style] : appearance.channels)
+        text += fmt::format(
+            " {} {} {} {} {}", channel, style.colour.value_or(~0U), style.range.value_or(DisplayRange{0, 0}).black,
+            style.range.value_or(DisplayRange{0, 0}).white, style.isShown ? 1 + int{*style.isShown} : 0);
     for (const auto& [name, layer] : appearance.layers)
         text += fmt::format(" {} {} {} {}", name, layer.colour, layer.width, layer.isShown);
     return text;

@@ -53,6 +53,8 @@ std::string describe(analysis::MeasurementSettings measurementSettings)
 {
     for (analysis::Correction& correction : measurementSettings.corrections)
         correction.file.path = std::filesystem::path(correction.file.path).filename();
+    for (Calibration& calibration : measurementSettings.calibrations)
+        calibration.source.path = std::filesystem::path(calibration.source.path).filename();
     return document::formatMeasurementSettings(measurementSettings, "here");
 }
 
@@ -60,7 +62,8 @@ std::string describe(const io::Inputs& inputs)
 {
     std::string text;
     for (const auto& [path, planes] : inputs.given())
-        text += fmt::format("\n{} {} {}", planes.channel.value_or(-1), planes.time.value_or(-1), planes.axes);
+        text += fmt::format("\n{} {} {} {}", planes.series.value_or(-1), planes.channel.value_or(-1),
+                            planes.time.value_or(-1), planes.axes);
     for (const std::string& path : inputs.files())
         text += fmt::format("\n{} {}", std::filesystem::path(path).filename().string(), sampleOf(path));
     return text;
@@ -110,7 +113,7 @@ ShardInfo partLabelOf(const batch::Batch& whole, int shards)
     const std::string run =
         fmt::format("{} {}:{}/{}{}\n{}{}", version(), whole.frames.begin, whole.frames.end, shards,
                     describe(whole.pipeline), describe(whole.measurementSettings), describe(inputs));
-    return {{0, shards}, digestOf(run), whole.frames, inputs.isCalibrated(), inputs.frameRate().has_value()};
+    return {{0, shards}, digestOf(run), whole.frames, inputs.isCalibrated(), inputs.statedRate().has_value()};
 }
 
 int shardWriting(const io::PlannedFile& file, FrameRange whole, int shards)

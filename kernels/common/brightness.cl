@@ -6,8 +6,13 @@ static inline float brightness(global const SAMPLE* samples, int pixels, int cha
 {
     if (channels == 1)
         return samples[pixel];
-    return redWeight * samples[pixel] + greenWeight * samples[pixels + pixel] +
-           blueWeight * samples[2 * pixels + pixel];
+    if (channels == 3)
+        return redWeight * samples[pixel] + greenWeight * samples[pixels + pixel] +
+               blueWeight * samples[2 * pixels + pixel];
+    float sum = 0;
+    for (int channel = 0; channel < channels; ++channel)
+        sum += samples[channel * pixels + pixel];
+    return sum / channels;
 }
 
 // A uint that sorts like the float, since OpenCL 1.2 has no float atomics.

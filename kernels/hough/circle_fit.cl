@@ -92,11 +92,9 @@ KERNEL_1D void fitCircles(global const float* restrict pyramid, constant Pyramid
         const PyramidLevel own = levels[hypothesis.centre.level];
         const Fit initial = {(float2)(hypothesis.centre.x, hypothesis.centre.y), hypothesis.radius};
 
-        const float3 outward =
-            outwardGradients(pyramid, own, channels, initial.centre, initial.radius, directions, &scratch);
-        const float3 size = fabs(outward);
-        const int channel = size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
-        const float rimGradient = channel == 0 ? outward.x : channel == 1 ? outward.y : outward.z;
+        int channel = 0;
+        const float rimGradient = strongestOutwardGradient(pyramid, own, channels, initial.centre, initial.radius,
+                                                           directions, &scratch, &channel);
         const float sign = rimGradient < 0 ? -1 : 1;
         const bool glows = isGlow(planeOf(pyramid, own, channels, channel), initial, rimGradient, directions, &scratch);
         const int oppositeEdge =

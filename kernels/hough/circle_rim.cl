@@ -187,18 +187,32 @@ static inline Fit fitRim(Fit fit, float minGradient, constant float2* directions
     return (Fit){fit.centre + change.xy, fit.radius + change.z, totals.s0 / counted, gradient, variance, significance};
 }
 
-// The outward gradient summed around a circle, for each of up to three channels.
-static inline float3 outwardGradients(global const float* pyramid, PyramidLevel level, int channels, float2 centre,
-                                      float radius, constant float2* directions, local ReduceScratch* scratch)
+// The outward gradient summed around a circle, in the channel where it is largest.
+static inline float strongestOutwardGradient(global const float* pyramid, PyramidLevel level, int channels,
+                                             float2 centre, float radius, constant float2* directions,
+                                             local ReduceScratch* scratch, int* strongestChannel)
 {
-    float gradients[8] = {0};
-    FOR_LOCAL (i, RayCount) {
-        for (int channel = 0; channel < channels; ++channel) {
-            gradients[channel] += gradientOrZero(planeOf(pyramid, level, channels, channel),
-                                                 centre + radius * directions[i], directions[i]);
+    float strongest = 0;
+    *strongestChannel = 0;
+    // One reduction serves eight channels.
+    for (int first = 0; first < channels; first += 8) {
+        const int count = min(channels - first, 8);
+        float gradients[8] = {0};
+        FOR_LOCAL (i, RayCount) {
+            for (int channel = 0; channel < count; ++channel) {
+                gradients[channel] += gradientOrZero(planeOf(pyramid, level, channels, first + channel),
+                                                     centre + radius * directions[i], directions[i]);
+            }
+        }
+        vstore8(groupReduceSum(vload8(0, gradients), scratch), 0, gradients);
+        for (int channel = 0; channel < count; ++channel) {
+            if (fabs(gradients[channel]) > fabs(strongest)) {
+                strongest = gradients[channel];
+                *strongestChannel = first + channel;
+            }
         }
     }
-    return groupReduceSum(vload8(0, gradients), scratch).s012;
+    return strongest;
 }
 
 static inline bool isGlow(Plane plane, Fit fit, float rimGradient, constant float2* directions,

@@ -12,14 +12,6 @@ KERNEL_2D void subtractFrom(global const SAMPLE* restrict input, global SAMPLE* 
         output[i] = white - input[i];
 }
 
-KERNEL_2D void takePlane(global const SAMPLE* restrict input, global SAMPLE* restrict output, int width, int height,
-                         int channel)
-{
-    const int i = get_global_id(1) * width + get_global_id(0);
-    if (get_global_id(0) < width && get_global_id(1) < height)
-        output[i] = input[channel * width * height + i];
-}
-
 KERNEL_2D void takeBrightness(global const SAMPLE* restrict input, global float* restrict output, int width, int height,
                               int channels)
 {

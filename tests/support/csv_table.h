@@ -14,6 +14,14 @@ public:
     QString text(int row, const QString& name) const { return column(name).value(row); }
     double number(int row, const QString& name) const { return text(row, name).replace(',', '.').toDouble(); }
 
+    QList<double> numbers(const QString& name) const
+    {
+        QList<double> all;
+        for (int row = 0; row < size(); ++row)
+            all << number(row, name);
+        return all;
+    }
+
 private:
     QStringList names_;
     QList<QStringList> rows_;

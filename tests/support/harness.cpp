@@ -1,5 +1,6 @@
 #include "tests/support/harness.h"
 
+#include "engine/ops/common/channels.h"
 #include "engine/runtime/memory_frame_source.h"
 
 #include <QCoreApplication>
@@ -69,7 +70,7 @@ FrameResult runOnDevice(const Step& step, const Image& image)
 
 ops::ReferenceResult runReference(const Step& step, const Image& image)
 {
-    return ops::operationOf(step).reference(step.settings, image);
+    return ops::referenceOfStep(step, image);
 }
 
 } // namespace ocellus::test

@@ -2,8 +2,8 @@
 add_executable(window-bench window_bench.cpp)
 target_link_libraries(window-bench PRIVATE tests_ui ui_panels_timeline ui_panels_viewer)
 
-add_executable(guide-pictures guide_pictures.cpp)
-target_link_libraries(guide-pictures PRIVATE engine_diagnostics_lab tests_ui ui_panels_timeline ui_panels_viewer)
+add_executable(screenshots screenshots.cpp)
+target_link_libraries(screenshots PRIVATE engine_diagnostics_lab tests_ui ui_panels_timeline ui_panels_viewer)
 
 add_executable(random-user random_user.cpp)
 target_link_libraries(random-user PRIVATE tests_ui ui_panels_viewer)

@@ -79,7 +79,7 @@ private Q_SLOTS:
         user().click("Ruler");
         drag({50, 150}, {250, 150});
         SimulatedUser::enterText(user().find<QLineEdit>("Known length"), "100 µm");
-        VERIFY_NEAR(workspace().measurementSettings().pixelSize->micrometres(), 0.5, 0.003);
+        VERIFY_NEAR(workspace().measurementSettings().calibrations.at(0).micrometres, 0.5, 0.003);
         SimulatedUser::enterText(user().find<QLineEdit>("Pixel size"), "0,5");
         SimulatedUser::enterText(user().find<QLineEdit>("Frame rate (fps)"), "200");
 

@@ -3,7 +3,9 @@
 #include "tests/support/suite.h"
 #include "tests/support/tables.h"
 #include "tests/ui/fixture.h"
+#include "ui/panels/viewer/image_view.h"
 #include "ui/panels/viewer/projection_pane.h"
+#include "ui/render/annotate.h"
 
 #include <QComboBox>
 #include <QSignalSpy>
@@ -86,6 +88,30 @@ private Q_SLOTS:
         user().drop(tempDir().folder().toStdString());
         user().addStep("Volume");
         QVERIFY(user().waitForText("40×30×2 ") && user().waitForText("Frames skipped in the volume: 1"));
+    }
+
+    void channelsAreShownAsOneComposite()
+    {
+        const auto spots = [](int x, int y, int channel) {
+            return std::hypot(x - 20 - 24 * channel, y - 24) < 10 ? 900 : 100;
+        };
+        user().drop(tempDir().write("two.tif", generateImage({64, 48, 2}, SampleType::UInt16, spots)));
+        QVERIFY(user().waitForResult());
+        const auto colourAt = [this](int x) {
+            return render::paintPlain(preview().result, workspace().appearance()).pixel(x, 24);
+        };
+        QCOMPARE(QList({colourAt(20), colourAt(44)}), QList({qRgb(0, 255, 0), qRgb(255, 0, 255)}));
+
+        user().click("Display");
+        user().click("Channel 0");
+        user().pickFromMenu("Colour of channel 1", "White");
+        user().dragSlider("White point of channel 1", 1);
+        user().releaseMouse();
+        QCOMPARE(QList({colourAt(20), colourAt(44)}), QList({qRgb(0, 0, 0), qRgb(128, 128, 128)}));
+
+        auto& view = user().find<panels::ImageView>("Image");
+        user().hover(view, view.viewTransform().toDevice(44, 24).toPoint());
+        QVERIFY(user().waitForText("c0 100   c1 900"));
     }
 
     void hyperstackOffersItsChannelsAndTimes()

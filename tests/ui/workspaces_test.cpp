@@ -55,7 +55,7 @@ private Q_SLOTS:
 
         user().press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
         QCOMPARE(runInShell(QGuiApplication::clipboard()->text()), 0);
-        QCOMPARE(tempDir().read("it's $a; clip-findings.csv"), tempDir().read("window.csv"));
+        QCOMPARE(tempDir().read("it's $a; clip-detections.csv"), tempDir().read("window.csv"));
 
         user().press(Qt::Key_C);
         user().press(Qt::Key_C);

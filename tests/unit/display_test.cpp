@@ -42,7 +42,7 @@ private Q_SLOTS:
         const auto intensityStatsOf = [](SampleType type, SampleType source, int offset) {
             return render::IntensityStats::of(
                 generateImage({101, 100}, type, [=](int x, int y, int) { return x + y == 0 ? 250 : x + offset; }),
-                source);
+                {Image::withoutPixels({{}, source})});
         };
         using enum SampleType;
         QVERIFY(intensityStatsOf(UInt8, UInt8, 20).naturalRange == DisplayRange({0, 255}) &&

@@ -223,7 +223,7 @@ private Q_SLOTS:
         accumulator.add(result);
         QVERIFY(accumulator.all());
         result.frame.index = 1;
-        result.frame.setPixelSize(3);
+        result.frame.pixelSize = {3, 3};
         accumulator.add(result);
         QVERIFY(!accumulator.all());
         QCOMPARE(accumulator.entries().at(0).statistics.mean, 10.0);

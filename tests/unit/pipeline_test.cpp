@@ -30,6 +30,19 @@ class PipelineTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void stepReferencesFollowTheirStep()
+    {
+        const auto referenceAfter = [](const std::vector<int>& order) {
+            Pipeline edited{parseStep(ops::catalogue(), std::array<std::string, 2>{"combine", "with=2"})};
+            renumberStepReferences(edited, order);
+            return formatValue(edited[0].settings.given().at("with"));
+        };
+        QCOMPARE(referenceAfter({-1, 0, 1, 2, 3}), "3");
+        QCOMPARE(referenceAfter({1, 0, 2, 3}), "1");
+        QCOMPARE(referenceAfter({0, 2, 3}), "1");
+        QCOMPARE(referenceAfter({2, 3}), "0");
+    }
+
     void everyDefaultIsWithinItsOwnRange()
     {
         for (const OperationInfo* operation : ops::catalogue()) {

@@ -1,4 +1,5 @@
 #include "engine/analysis/regions.h"
+#include "engine/document/pipeline_file.h"
 #include "engine/document/workspace_file.h"
 #include "engine/platform/files.h"
 #include "tests/support/harness.h"
@@ -46,6 +47,25 @@ private Q_SLOTS:
         const document::Document again = document::loadWorkspace(ops::catalogue(), tempDir.path("again.ocellus"));
         QVERIFY(again.appearance == appearance && again.viewState == document.viewState);
         QVERIFY(again.sources.at(0).planes == document.sources.at(0).planes);
+    }
+
+    void version3LoadsAndRoundTrips()
+    {
+        const std::string folder = OCELLUS_SOURCE_DIR "/tests/formats/";
+        const document::Document document = document::loadWorkspace(ops::catalogue(), folder + "workspace-3.ocellus");
+        const Input source{folder + "cells.ome.tif", {.series = 1}};
+        QVERIFY(document.sources == std::vector{source});
+        QVERIFY(document.measurementSettings.calibrations == std::vector({Calibration{source, 0.25}}));
+        QCOMPARE(formatValue(document.pipeline.at(2).settings.given().at("min-radius")), "3um");
+        const std::map<int, ChannelStyle> channels{{0, {.isShown = false}}, {2, {0x00FFFF, DisplayRange{100, 900.5}}}};
+        QVERIFY(document.appearance.channels == channels);
+
+        const TempDir tempDir;
+        document::saveWorkspace(document, tempDir.path("again.ocellus"));
+        const document::Document again = document::loadWorkspace(ops::catalogue(), tempDir.path("again.ocellus"));
+        QVERIFY(again.sources == document.sources && again.appearance == document.appearance &&
+                again.measurementSettings == document.measurementSettings);
+        QCOMPARE(document::formatPipeline(again.pipeline, "a"), document::formatPipeline(document.pipeline, "a"));
     }
 
     void version2LoadsAndRoundTrips()
@@ -110,7 +130,7 @@ private Q_SLOTS:
         const TempDir tempDir;
         const QByteArray valid = readFile(OCELLUS_SOURCE_DIR "/tests/formats/workspace-1.ocellus");
         for (const auto& [from, to, message] :
-             {std::array{"\"version\": 1", "\"version\": 3", "it is version 3 of ocellus-workspace"},
+             {std::array{"\"version\": 1", "\"version\": 4", "it is version 4 of ocellus-workspace"},
               std::array{"-workspace", "-pipeline", "a workspace needs \"format\""},
               std::array{"viridis", "virdis", "viridis"},
               std::array{"#ff8000", "orange", "\"colour\" must be a colour"}, std::array{"900.5", "9", "must be below"},

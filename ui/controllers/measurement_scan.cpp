@@ -14,6 +14,13 @@ Pipeline withoutTracking(Pipeline pipeline)
     return pipeline;
 }
 
+/// A pixel size is applied after the scan, so that changing it needs no new one, unless a setting depends on it.
+InputOverrides scanOverridesOf(const Pipeline& pipeline, const analysis::MeasurementSettings& measurementSettings)
+{
+    const InputOverrides all = batch::inputOverridesOf(pipeline, measurementSettings);
+    return ops::hasPhysicalLengths(pipeline) ? all : InputOverrides{.bounds = all.bounds};
+}
+
 std::shared_ptr<const FrameResult> withoutPixelData(const FrameResult& result)
 {
     FrameResult kept{.frame = result.frame, .detections = {{*result.detections.sized()}}};
@@ -26,11 +33,11 @@ measureAll(std::span<const std::shared_ptr<const FrameResult>> unmeasured, const
            const analysis::MeasurementSettings& measurementSettings, const std::stop_token& stop)
 {
     analysis::Measurer measurer = batch::measurerFor(pipeline, measurementSettings);
+    const InputOverrides overrides = batch::inputOverridesOf(pipeline, measurementSettings);
     MeasurementScan::Results measured{analysis::Population(batch::minFramesOf(pipeline))};
     for (std::size_t i = 0; i < unmeasured.size() && !stop.stop_requested(); ++i) {
         FrameResult result = *unmeasured[i];
-        if (measurementSettings.pixelSize)
-            result.frame.setPixelSize(measurementSettings.pixelSize->micrometres());
+        overrides.calibrate(result.frame);
         result = measurer.measure(std::move(result));
         if (!measured.population.accepts(result))
             continue;
@@ -82,7 +89,7 @@ void MeasurementScan::restart()
 {
     reset();
     pipeline_ = workspace_.pipeline();
-    bounds_ = batch::inputOverridesOf(pipeline_, workspace_.measurementSettings()).bounds;
+    overrides_ = scanOverridesOf(pipeline_, workspace_.measurementSettings());
     scanner_.schedule();
     Q_EMIT changed();
 }
@@ -102,7 +109,7 @@ void MeasurementScan::onPipelineChanged()
 
 void MeasurementScan::onMeasurementChanged()
 {
-    if (batch::inputOverridesOf(pipeline_, workspace_.measurementSettings()).bounds != bounds_)
+    if (scanOverridesOf(pipeline_, workspace_.measurementSettings()) != overrides_)
         restart();
     else
         invalidate();
@@ -116,7 +123,7 @@ void MeasurementScan::scan()
         return;
     if (ops::outputKindOf(pipeline_) != ops::OutputKind::Frames)
         reset(); // A volume cannot be resumed halfway.
-    SourceScanner::Scan scan{pipeline_, {.bounds = bounds_}};
+    SourceScanner::Scan scan{pipeline_, overrides_};
     scan.onSkipped = [this](int /*frame*/, const Error& /*shownWhenViewed*/) { invalidate(); };
     scan.onFrame = [this](const FrameResult& result) {
         return [this, kept = withoutPixelData(result)] {

@@ -59,7 +59,7 @@ private:
 
     model::Workspace& workspace_;
     Pipeline pipeline_;
-    std::optional<Box> bounds_;
+    InputOverrides overrides_;
     std::vector<std::shared_ptr<const FrameResult>> unmeasured_;
     std::shared_ptr<const Results> measured_;
 

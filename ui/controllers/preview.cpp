@@ -28,7 +28,7 @@ Image PreviewBuilder::withDeferredRelease(const Image& image) const
             }};
 }
 
-std::shared_ptr<const Pyramid> PreviewBuilder::pyramidOf(const Image& image, SampleType sourceType) const
+std::shared_ptr<const Pyramid> PreviewBuilder::pyramidOf(const Image& image, const Frame& source) const
 {
     for (const std::shared_ptr<const Pyramid>& cached : {after_, before_}) {
         if (cached && cached->levels.front().memory() == image.memory())
@@ -37,7 +37,7 @@ std::shared_ptr<const Pyramid> PreviewBuilder::pyramidOf(const Image& image, Sam
     const Image shared = withDeferredRelease(image);
     TaskQueue queue;
     std::future<render::IntensityStats> intensityStats =
-        queue.run([&] { return render::IntensityStats::of(shared, sourceType); });
+        queue.run([&] { return render::IntensityStats::of(shared, source); });
     std::vector<Image> levels = render::mipmapsOf(shared);
     return std::make_shared<Pyramid>(std::move(levels), intensityStats.get());
 }
@@ -47,15 +47,14 @@ SharedPreview PreviewBuilder::make(const FrameResult& result, const std::string&
     if (const std::pair file(referencePath, platform::fileVersionOf(referencePath)); file != referenceFile_) {
         const Image image =
             referencePath.empty() ? Image() : io::Inputs(std::span(&referencePath, 1)).read(0, allocateOnHeap).image;
-        referenceImage_ =
-            referencePath.empty()
-                ? QImage()
-                : render::render(image, render::DisplayMapping::of(render::IntensityStats::of(image, image.type())));
+        referenceImage_ = referencePath.empty()
+                              ? QImage()
+                              : render::render(image, render::DisplayMapping::of(render::IntensityStats::of(image)));
         referenceFile_ = file;
     }
     const Image& frame = result.frame.image;
-    after_ = pyramidOf(result.image, frame.type());
-    before_ = isComparing ? pyramidOf(frame, frame.type()) : nullptr;
+    after_ = pyramidOf(result.image, result.frame);
+    before_ = isComparing ? pyramidOf(frame, result.frame) : nullptr;
 
     Preview preview{result, after_, before_, std::nullopt, referenceImage_};
     preview.result.image = after_->levels.front();
@@ -70,9 +69,14 @@ SharedPreview VolumePreviewBuilder::make(runtime::VolumeViewResult views, std::u
         projection_ = projection;
         projectionRotation_ = views.view.rotation;
         if (std::exchange(statsKey_, {volume, views.loadedSlices}) != std::pair(volume, views.loadedSlices)) {
-            const render::IntensityStats brightest =
-                render::IntensityStats::of(projection, views.slice.frame.image.type());
-            intensityStats_ = render::IntensityStats::of(xz, views.slice.frame.image.type());
+            const render::IntensityStats brightest = render::IntensityStats::of(projection, views.slice.frame);
+            intensityStats_ = render::IntensityStats::of(xz, views.slice.frame);
+            for (std::size_t i = 0; i < brightest.channels.size(); ++i) {
+                intensityStats_.channels[i].range =
+                    unionOf(intensityStats_.channels[i].range, brightest.channels[i].range);
+                intensityStats_.stretchedChannels[i] =
+                    unionOf(intensityStats_.stretchedChannels[i], brightest.stretchedChannels[i]);
+            }
             intensityStats_.naturalRange = unionOf(intensityStats_.naturalRange, brightest.naturalRange);
             intensityStats_.stretchedRange = unionOf(intensityStats_.stretchedRange, brightest.stretchedRange);
         }

@@ -41,7 +41,7 @@ public:
 
 private:
     Image withDeferredRelease(const Image& image) const;
-    std::shared_ptr<const Pyramid> pyramidOf(const Image& image, SampleType sourceType) const;
+    std::shared_ptr<const Pyramid> pyramidOf(const Image& image, const Frame& source) const;
 
     std::shared_ptr<TaskQueue> releaseQueue_;
     std::shared_ptr<const Pyramid> after_, before_;

@@ -22,7 +22,7 @@ std::string framesVersionOf(const io::Inputs& frames)
     return digestOf(all);
 }
 
-/// A hyperstack opens on its first channel and time point, unless others were chosen.
+/// A file opens on its first series, and a stack of several time points on the first, unless others were chosen.
 void openFrames(Source& source)
 {
     const auto& [path, given] = source.entry.input;
@@ -35,10 +35,10 @@ void openFrames(Source& source)
         QFileInfo(toQt(path)).isDir() ? io::OpenErrorPolicy::Defer : io::OpenErrorPolicy::Throw;
     const auto open = [&] { return std::make_shared<io::Inputs>(std::array{source.input()}, onOpenError); };
     source.frames = open();
-    const std::optional<io::Hyperstack> stack = source.frames->hyperstack();
-    if (stack && stack->channels > 1)
-        source.planes.channel = given.channel.value_or(0);
-    if (stack && stack->slices > 1 && stack->times > 1)
+    const io::Inputs::Source& first = source.frames->sources().front();
+    if (first.seriesInFile > 1)
+        source.planes.series = given.series.value_or(0);
+    if (first.series.all.slices > 1 && first.series.all.times > 1)
         source.planes.time = given.time.value_or(0);
     if (source.planes != given)
         source.frames = open();

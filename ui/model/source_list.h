@@ -17,7 +17,7 @@ struct SourceEntry {
 struct Source {
     SourceEntry entry;
     QString name;
-    PlaneSelection planes; ///< The entry's selection, with the first plane for any axis it leaves unset
+    PlaneSelection planes; ///< The entry's selection, with the first series and time point where one must be chosen
     std::shared_ptr<io::Inputs> frames;
     QString problem;
     bool isMissing = false;

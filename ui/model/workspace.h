@@ -60,7 +60,7 @@ public:
     void selectSource(int row, int frame = 0);
     void removeSource(int row);
 
-    /// Reopens the current source on another channel or time point.
+    /// Reopens the current source on another series, channel or time point.
     void choosePlanes(const PlaneSelection& planes);
 
     /// Gives the current source a new path, and relinks other missing sources that moved with it.

@@ -8,6 +8,7 @@
 #include "ui/model/workspace.h"
 
 #include <filesystem>
+#include <numeric>
 
 // Each edit computes the next state, and names it for the Undo menu.
 
@@ -16,10 +17,26 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Updates the paths in the corrections of a moved file, or of the images in a moved folder.
-void moveCorrections(std::span<analysis::Correction> corrections, const fs::path& from, const fs::path& to)
+/// For renumberStepReferences(). Without `from` a step is new, and without `to` it is removed.
+std::vector<int> orderAfterMove(std::size_t steps, std::optional<int> from, std::optional<int> to)
 {
-    for (analysis::Correction& correction : corrections) {
+    std::vector<int> order(steps);
+    std::iota(order.begin(), order.end(), 0);
+    if (from)
+        order.erase(order.begin() + *from);
+    if (to)
+        order.insert(order.begin() + *to, from.value_or(-1));
+    return order;
+}
+
+/// Updates the paths in the rulers and corrections of a moved file, or of the images in a moved folder.
+void moveCorrections(analysis::MeasurementSettings& settings, const fs::path& from, const fs::path& to)
+{
+    for (Calibration& calibration : settings.calibrations) {
+        if (calibration.source.path == from)
+            calibration.source.path = to;
+    }
+    for (analysis::Correction& correction : settings.corrections) {
         const fs::path file = correction.file.path;
         if (file == from)
             correction.file.path = to;
@@ -47,6 +64,7 @@ int insertStep(Pipeline& pipeline, const OperationInfo& operation)
     while (operation.role == Role::Filter && index > 0 && pipeline[index - 1].operation->role == Role::Detector)
         --index;
     pipeline.insert(pipeline.begin() + index, {.operation = &operation});
+    renumberStepReferences(pipeline, orderAfterMove(pipeline.size() - 1, {}, index));
     return index;
 }
 
@@ -58,6 +76,8 @@ void Workspace::addSource(State& state, Input input)
 QString Workspace::closeSamples(State& state)
 {
     const bool hadSample = std::erase_if(state.sources, isSampleEntry) > 0;
+    std::erase_if(state.measurementSettings.calibrations,
+                  [](const Calibration& any) { return sampleAt(any.source.path) != nullptr; });
     std::erase_if(state.measurementSettings.corrections,
                   [](const analysis::Correction& any) { return sampleAt(any.file.path) != nullptr; });
     const Pipeline before = std::exchange(state.pipeline, withoutSampleSettings(state.pipeline, state.sampleSteps));
@@ -178,8 +198,7 @@ void Workspace::relocateSource(const QString& path)
     }
     next.sources.at(currentRow_).input.path = path.toStdString();
     for (std::size_t row = 0; row < next.sources.size(); ++row)
-        moveCorrections(next.measurementSettings.corrections, sources()[row].entry.input.path,
-                        next.sources[row].input.path);
+        moveCorrections(next.measurementSettings, sources()[row].entry.input.path, next.sources[row].input.path);
     edit(tr("relocating a source"), std::move(next));
 }
 
@@ -211,6 +230,7 @@ void Workspace::duplicateStep(int index)
 {
     Pipeline pipeline = pipeline_;
     pipeline.insert(pipeline.begin() + index, pipeline_.at(index));
+    renumberStepReferences(pipeline, orderAfterMove(pipeline_.size(), {}, index + 1));
     editPipeline(tr("duplicating %1").arg(labelOf(pipeline_[index])), std::move(pipeline));
 }
 
@@ -218,6 +238,7 @@ void Workspace::removeStep(int index)
 {
     Pipeline pipeline = pipeline_;
     pipeline.erase(pipeline.begin() + index);
+    renumberStepReferences(pipeline, orderAfterMove(pipeline_.size(), index, {}));
     editPipeline(tr("removing %1").arg(labelOf(pipeline_[index])), std::move(pipeline));
 }
 
@@ -228,6 +249,7 @@ void Workspace::moveStep(int from, int to)
     Pipeline pipeline = pipeline_;
     pipeline.erase(pipeline.begin() + from);
     pipeline.insert(pipeline.begin() + to, pipeline_[from]);
+    renumberStepReferences(pipeline, orderAfterMove(pipeline_.size(), from, to));
     editPipeline(tr("moving %1").arg(labelOf(pipeline_[from])), std::move(pipeline));
 }
 

@@ -211,8 +211,7 @@ Appearance forPrint(Appearance appearance, Shape shape)
 
 QImage paintPlain(const FrameResult& result, const Appearance& appearance)
 {
-    return render(result.image,
-                  DisplayMapping::of(IntensityStats::of(result.image, result.frame.image.type()), appearance));
+    return render(result.image, DisplayMapping::of(IntensityStats::of(result.image, result.frame), appearance));
 }
 
 QImage paintAnnotated(const FrameResult& result, const Appearance& appearance)

@@ -11,18 +11,20 @@ namespace {
 
 using Palette = std::array<QRgb, 256>;
 
-std::vector<float> sampleOf(const Image& image)
+/// Of all channels, or of one.
+std::vector<float> sampleOf(const Image& image, std::optional<int> channel = {})
 {
+    const std::size_t stride = channel ? image.shape().channels : 1;
     // The step is prime (or 1) to avoid aliasing with the channel count or the width.
     constexpr std::size_t enough = 1 << 15;
     std::size_t step = 1;
     for (const std::size_t prime : {7, 31, 61, 127, 251, 509, 2039, 8191})
-        step = image.shape().samples() / prime >= enough ? prime : step;
+        step = image.shape().samples() / stride / prime >= enough ? prime : step;
     std::vector<float> sample;
-    sample.reserve(image.shape().samples() / step + 1);
+    sample.reserve(image.shape().samples() / stride / step + 1);
     image.visit([&](auto values) {
-        for (std::size_t i = 0; i < values.size(); i += step)
-            sample.push_back(values[i]);
+        for (std::size_t i = channel.value_or(0); i < values.size(); i += step * stride)
+            sample.push_back(static_cast<float>(values[i]));
     });
     std::erase_if(sample, [](float value) { return !std::isfinite(value); });
     return sample;
@@ -78,7 +80,7 @@ void toLevels(std::span<const Sample> values, DisplayRange range, std::uint8_t* 
     const float gain = 255 / (range.white - range.black);
     for (std::size_t i = 0; i < values.size(); ++i) {
         // With this argument order, NaN becomes 0.
-        const float level = (values[i] - range.black) * gain + 0.5F;
+        const float level = (static_cast<float>(values[i]) - range.black) * gain + 0.5F;
         levels[i] = static_cast<std::uint8_t>(std::min(255.0F, std::max(0.0F, level)));
     }
 }
@@ -87,7 +89,8 @@ template <typename Sample>
 Sample meanOf(Sample a, Sample b, Sample c, Sample d)
 {
     if constexpr (std::is_integral_v<Sample>) {
-        return static_cast<Sample>((a + b + c + d + 2) / 4);
+        return static_cast<Sample>((std::conditional_t<(sizeof(Sample) > 2), std::int64_t, int>{a} + b + c + d + 2) /
+                                   4);
     } else {
         const Sample mean = (a + b + c + d) / 4;
         return std::isnan(mean) ? std::fmax(std::fmax(a, b), std::fmax(c, d)) : mean;
@@ -123,8 +126,63 @@ Image halved(const Image& image)
     return half;
 }
 
+/// Adds up the channels' colours, as Fiji's composite does.
+void renderComposite(const Image& image, std::span<const ChannelMapping> channels, const Box& part, QRgb* canvas)
+{
+    const Shape shape = image.shape();
+    std::vector<float> values(part.width());
+    std::vector<std::uint8_t> levels(part.width());
+    std::vector<std::array<std::uint32_t, 3>> sums(part.width());
+    for (int y = part.top; y < part.bottom; ++y) {
+        const std::size_t first = static_cast<std::size_t>(y) * shape.width + part.left;
+        std::ranges::fill(sums, std::array<std::uint32_t, 3>{});
+        for (std::size_t channel = 0; channel < channels.size(); ++channel) {
+            if (!channels[channel].isShown)
+                continue;
+            image.visit([&](auto samples) {
+                for (std::size_t x = 0; x < values.size(); ++x)
+                    values[x] = static_cast<float>(samples[(first + x) * shape.channels + channel]);
+            });
+            toLevels<float>(values, channels[channel].range, levels.data());
+            const QRgb colour = channels[channel].colour;
+            for (std::size_t x = 0; x < sums.size(); ++x)
+                sums[x] = {sums[x][0] + levels[x] * qRed(colour), sums[x][1] + levels[x] * qGreen(colour),
+                           sums[x][2] + levels[x] * qBlue(colour)};
+        }
+        const auto level = [](std::uint32_t sum) { return static_cast<int>(std::min(sum / 255, 255U)); };
+        std::ranges::transform(sums, canvas + first,
+                               [&](const auto& sum) { return qRgb(level(sum[0]), level(sum[1]), level(sum[2])); });
+    }
+}
+
+void addChannelStats(IntensityStats& stats, const Image& image, std::span<const Channel> described)
+{
+    // Green and magenta come first, since most people with a colour deficiency can tell them apart.
+    constexpr std::array<std::uint32_t, 7> colours{0x00FF00, 0xFF00FF, 0x0060FF, 0xFFFF00,
+                                                   0x00FFFF, 0xFF0000, 0xFFFFFF};
+    for (int index = 0; index < image.shape().channels; ++index) {
+        const std::vector<float> sample = sampleOf(image, index);
+        DisplayRange stretched = sample.empty() ? DisplayRange() : rangeWithoutOutliers(sample);
+        if (stretched.black >= stretched.white)
+            stretched.white = stretched.black + std::max(1.0F, std::abs(stretched.black));
+        const Channel channel = index < std::ssize(described) ? described[index] : Channel();
+        // The file's range no longer suits a channel that a filter has moved far from it.
+        const DisplayRange stated = channel.range.value_or(stretched);
+        const float width = stated.white - stated.black;
+        const bool suits = stretched.white > stated.black + width / 8 && stretched.white < stated.black + 4 * width;
+        stats.stretchedChannels.push_back(stretched);
+        stats.channels.push_back(
+            {channel.name, channel.colour.value_or(0) != 0 ? *channel.colour : colours.at(index % colours.size()),
+             suits ? stated : stretched, index < std::ssize(colours)});
+    }
+}
+
 void renderPart(const Image& image, const DisplayMapping& displayMapping, const Box& part, QRgb* canvas)
 {
+    if (image.shape().channels > 1 && std::ssize(displayMapping.channels) == image.shape().channels) {
+        renderComposite(image, displayMapping.channels, part, canvas);
+        return;
+    }
     const Palette& palette = paletteOf(displayMapping.colours);
     const Shape shape = image.shape();
     const bool keepsHues = displayMapping.colours == ColourMap::Grey || displayMapping.colours == ColourMap::Inverted;
@@ -140,19 +198,26 @@ void renderPart(const Image& image, const DisplayMapping& displayMapping, const 
             std::ranges::transform(levels, row.begin(), [&palette](std::uint8_t level) { return palette[level]; });
             continue;
         }
+        // A mapping that was made for another image may meet any number of channels.
+        const int last = std::min(shape.channels - 1, 2);
         const std::uint8_t* rgb = levels.data();
         for (QRgb& pixel : row) {
-            pixel = keepsHues ? qRgb(rgb[0], rgb[1], rgb[2]) ^ flip : palette[(rgb[0] + rgb[1] + rgb[2]) / 3];
-            rgb += 3;
+            pixel = keepsHues ? qRgb(rgb[0], rgb[1], rgb[last]) ^ flip : palette[(rgb[0] + rgb[1] + rgb[last]) / 3];
+            rgb += shape.channels;
         }
     }
 }
 
 } // namespace
 
-IntensityStats IntensityStats::of(const Image& image, SampleType sourceType)
+IntensityStats IntensityStats::of(const Image& image, const Frame& source)
 {
     IntensityStats stats{sampleOf(image)};
+    const SampleType sourceType = source.image.type();
+    const std::span<const Channel> described =
+        source.series ? std::span(source.series->channels) : std::span<const Channel>();
+    if (image.shape().channels > 1 && (image.shape().channels != 3 || !described.empty()))
+        addChannelStats(stats, image, described);
     if (stats.sample.empty())
         return stats;
 
@@ -177,9 +242,19 @@ IntensityStats IntensityStats::of(const Image& image, SampleType sourceType)
 DisplayMapping DisplayMapping::of(const IntensityStats& stats, const Appearance& appearance)
 {
     const ColourMap usual = stats.isSigned ? ColourMap::Diverging : ColourMap::Grey;
+    std::vector<ChannelMapping> channels = stats.channels;
+    for (int index = 0; index < std::ssize(channels); ++index) {
+        ChannelMapping& channel = channels[index];
+        const auto given = appearance.channels.find(index);
+        const ChannelStyle style = given == appearance.channels.end() ? ChannelStyle() : given->second;
+        const DisplayRange range =
+            appearance.contrast == Contrast::Stretched ? stats.stretchedChannels[index] : channel.range;
+        channel = {channel.name, style.colour.value_or(channel.colour), style.range.value_or(range),
+                   style.isShown.value_or(channel.isShown)};
+    }
     return {std::array{stats.naturalRange, stats.stretchedRange, appearance.range}.at(
                 static_cast<std::size_t>(appearance.contrast)),
-            appearance.colours == ColourMap::Automatic ? usual : appearance.colours};
+            appearance.colours == ColourMap::Automatic ? usual : appearance.colours, channels};
 }
 
 const Palette& paletteOf(ColourMap map)

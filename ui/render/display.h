@@ -1,11 +1,21 @@
 #pragma once
 
 #include "engine/data/appearance.h"
+#include "engine/data/frame.h"
 #include "engine/data/image.h"
 
 #include <QImage>
 
 namespace ocellus::render {
+
+/// How one channel adds to a composite.
+struct ChannelMapping {
+    std::string name;
+    std::uint32_t colour = 0xFFFFFF;
+    DisplayRange range;
+    bool isShown = true;
+    bool operator==(const ChannelMapping&) const = default;
+};
 
 /// Statistics of an image's pixel values, from which its display range is chosen.
 struct IntensityStats {
@@ -13,14 +23,20 @@ struct IntensityStats {
     DisplayRange naturalRange, stretchedRange;
     bool isSigned = false; ///< Grey, with a comparable range below and above zero
 
-    /// `sourceType` is the sample type of the input frame that `image` was computed from.
-    static IntensityStats of(const Image& image, SampleType sourceType);
+    /// The defaults for a composite, from the file and the pixels. Empty for a grey or an RGB image.
+    std::vector<ChannelMapping> channels;
+    std::vector<DisplayRange> stretchedChannels;
+
+    /// `source` is the input frame that `image` was computed from. It need not have pixels.
+    static IntensityStats of(const Image& image, const Frame& source);
+    static IntensityStats of(const Image& image) { return of(image, {.image = image}); }
 };
 
 /// The display range and colour map that an Appearance resolves to for one image.
 struct DisplayMapping {
     DisplayRange range;
-    ColourMap colours = ColourMap::Grey; ///< Never Automatic
+    ColourMap colours = ColourMap::Grey;  ///< Never Automatic
+    std::vector<ChannelMapping> channels; ///< For a composite, which uses these instead
 
     static DisplayMapping of(const IntensityStats& intensityStats, const Appearance& appearance = {});
     bool operator==(const DisplayMapping&) const = default;

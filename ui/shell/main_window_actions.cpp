@@ -41,9 +41,11 @@ void copyAsCommand(model::Workspace& workspace, const controllers::KernelManager
         document::commandFor(workspace.currentSource()->input(), workspace.shownPipeline(), measurementSettings));
     QGuiApplication::clipboard()->setText(line);
     const QString message =
-        measurementSettings.corrections.empty()
+        measurementSettings.corrections.empty() &&
+                document::commandHasCalibrations(std::array{workspace.currentSource()->input()}, measurementSettings)
             ? MainWindowActions::tr("Copied: %1")
-            : MainWindowActions::tr("Copied without the manual corrections, which need a saved workspace: %1");
+            : MainWindowActions::tr(
+                  "Copied without the manual corrections and rulers, which need a saved workspace: %1");
     Q_EMIT workspace.infoMessage(message.arg(line));
 }
 

@@ -80,7 +80,7 @@ void MainWindowActions::addDisplayActions(QMenu& menu)
         });
     });
     detections->setChecked(true);
-    detections->setIcon(widgets::lineIcon("findings"));
+    detections->setIcon(widgets::lineIcon("detections"));
     compare->setIcon(widgets::lineIcon("original"));
     addTool(requireFrames(1, detections), tr("Draw the detections over the image"));
     addTool(requireFrames(1, compare), tr("Compare with the original image"));

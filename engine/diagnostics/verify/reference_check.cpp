@@ -1,6 +1,7 @@
 #include "engine/diagnostics/verify/reference_check.h"
 
 #include "engine/diagnostics/verify/dither.h"
+#include "engine/ops/common/channels.h"
 
 #include <algorithm>
 
@@ -47,7 +48,7 @@ ReferenceCheck::Reference ReferenceCheck::referenceOf(const Step& step, std::spa
             if (operation.referenceOfFrame)
                 expected.push_back(operation.referenceOfFrame(step.settings, inputs[i], indices.at(i)));
             else
-                expected.push_back(operation.record ? operation.reference(step.settings, inputs[i])
+                expected.push_back(operation.record ? ops::referenceOfStep(step, inputs[i])
                                                     : ops::ReferenceResult{inputs[i]});
         }
         if (!operation.referenceOfVolume)

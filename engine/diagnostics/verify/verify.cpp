@@ -51,7 +51,7 @@ std::vector<Image> imagesOf(std::span<const Frame> frames)
 class Verifier {
 public:
     Verifier(runtime::Executor& executor, const VerifyRequest& request)
-        : executor_(executor), request_(request), pipeline_(runtime::SettingFileCache().withFilesRead(request.pipeline))
+        : executor_(executor), request_(request), pipeline_(files_.withFilesRead(request.pipeline))
     {
         for (int stepIndex = 0; stepIndex < std::ssize(pipeline_); ++stepIndex) {
             if (pipeline_[stepIndex].enabled)
@@ -84,7 +84,10 @@ private:
     std::optional<Frame> read(int index) const
     {
         try {
-            return request_.source->read(index, allocateOnHeap);
+            Frame frame = request_.source->read(index, allocateOnHeap);
+            request_.overrides.calibrate(frame);
+            frame.image = frame.image.as(deviceTypeOf(frame.image.type()));
+            return frame;
         } catch (const Error&) {
             if (!request_.skipsUnreadable)
                 throw;
@@ -94,8 +97,20 @@ private:
 
     void check(std::vector<Frame> frames)
     {
+        const Pipeline converted = files_.withFilesRead(ops::withLengthsInPixels(request_.pipeline, frames.front()));
+        for (std::size_t i = 0; i < converted.size(); ++i) {
+            if (ops::hasPhysicalLengths({request_.pipeline[i]}))
+                pipeline_[i] = converted[i];
+            pipeline_[i].hasColourInput = frames.front().isColour() || frames.front().image.shape().channels != 3;
+        }
+
+        inputsOfStep_.clear();
+        const bool hasFurtherInputs =
+            std::ranges::any_of(pipeline_, [](const Step& step) { return step.operation->furtherInput; });
         for (StepVerdict& verdict : verdicts_) {
             Step& step = pipeline_[verdict.step];
+            if (hasFurtherInputs)
+                inputsOfStep_[verdict.step] = frames;
             // Each job here has one frame, which would otherwise be aligned to itself.
             if (const Setting* reference = step.operation->imageSetting();
                 ops::operationOf(step).followUp && !step.settings.has(reference->name))
@@ -104,13 +119,24 @@ private:
                 verdict.detail = "it runs on the host, and has no kernel to check";
                 continue;
             }
-            const std::vector<FrameResult> results = runOn(executor_, pipeline_, verdict.step, frames);
+            // A step with a further input runs together with the steps since that one.
+            const std::vector<FrameResult> results = runOn(
+                executor_, pipeline_, verdict.step, step.operation->furtherInput ? furtherInputsOf(step) : frames);
             compareAll(frames, results, verdict);
             frames.clear();
             for (const FrameResult& result : results)
                 frames.push_back(
                     {result.image.clone(), result.frame.source, result.frame.index, 0, result.imagePixelSize()});
+            for (std::size_t i = 0; i < frames.size(); ++i)
+                frames[i].series = results[i].frame.series;
         }
+    }
+
+    /// The input of the first enabled step after the one whose output this step reads.
+    const std::vector<Frame>& furtherInputsOf(const Step& step) const
+    {
+        const auto found = inputsOfStep_.lower_bound(step.settings[*step.operation->furtherInput]);
+        return found == inputsOfStep_.end() ? inputsOfStep_.rbegin()->second : found->second;
     }
 
     std::vector<FrameResult> runOn(runtime::Executor& executor, const Pipeline& pipeline, int stepIndex,
@@ -122,8 +148,12 @@ private:
                          true,
                          runtime::Reuse::Nothing,
                          request_.stop};
-        for (Step& step : job.pipeline)
-            step.enabled = &step == &job.pipeline[stepIndex];
+        const Step& checked = pipeline[stepIndex];
+        const int first = checked.operation->furtherInput
+                              ? std::min(checked.settings[*checked.operation->furtherInput], stepIndex)
+                              : stepIndex;
+        for (int index = 0; index < std::ssize(pipeline); ++index)
+            job.pipeline[index].enabled &= index >= first && index <= stepIndex;
         std::vector<FrameResult> results;
         job.onFrame = [&](const FrameResult& result) { results.push_back(result); };
         if (!executor.run(job))
@@ -175,9 +205,16 @@ private:
     void compareGroup(std::span<const Frame> frames, std::span<const FrameResult> results, StepVerdict& verdict)
     {
         const Step& step = pipeline_[verdict.step];
-        const ReferenceCheck::Reference reference = ops::isKernelStep(step)
-                                                        ? referenceOnCpuDevice(verdict.step, frames.front())
-                                                        : ReferenceCheck::referenceOf(step, frames);
+        ReferenceCheck::Reference reference = ops::isKernelStep(step)
+                                                  ? referenceOnCpuDevice(verdict.step, frames.front())
+                                                  : ReferenceCheck::referenceOf(step, frames);
+        if (const auto ofPair = ops::operationOf(step).referenceOfPair) {
+            const std::vector<Frame>& further = furtherInputsOf(step);
+            reference = [ofPair, &step, other = std::ranges::find(further, frames.front().index, &Frame::index)->image](
+                            std::span<const Image> inputs) {
+                return std::vector<ops::ReferenceResult>{{ofPair(step.settings, inputs.front(), other)}};
+            };
+        }
         if (!reference) {
             verdict.detail = "there is no other CPU device to run it on";
             return;
@@ -223,7 +260,9 @@ private:
 
     runtime::Executor& executor_;
     const VerifyRequest& request_;
+    runtime::SettingFileCache files_;
     Pipeline pipeline_;
+    std::map<int, std::vector<Frame>> inputsOfStep_; ///< By step index, for the frames being checked
     std::vector<StepVerdict> verdicts_;
     std::unique_ptr<runtime::Executor> cpu_;
 };

@@ -40,6 +40,7 @@ struct VerifyRequest {
     bool skipsUnreadable = false;
     std::stop_token stop;
     std::function<void(const runtime::Progress&)> onProgress;
+    InputOverrides overrides; ///< Only the pixel sizes are used
 };
 
 /// Compares each enabled step on the device with its CPU reference. Both get the device's output of the previous step.

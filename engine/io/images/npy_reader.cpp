@@ -109,13 +109,8 @@ std::string guessLetters(const std::vector<Axis>& axes)
         throw Error(ErrorKind::File,
                     "it has {} axes, and an image or a stack has 2 to 4. For more, name them with --axes.",
                     axes.size());
-    const bool isColour = axes.back().length == 3 || axes.back().length == 4;
-    if (axes.size() == 4 && !isColour && axes.back().length != 1)
-        throw Error(ErrorKind::File,
-                    "its last axis has {} channels, and an image has 1, 3 or 4. Name its axes with --axes.",
-                    axes.back().length);
     if (axes.size() == 3)
-        return isColour ? "yxc" : "zyx";
+        return axes.back().length >= 2 && axes.back().length <= 4 ? "yxc" : "zyx";
     return axes.size() == 2 ? "yx" : "zyxc";
 }
 
@@ -146,11 +141,15 @@ public:
         rows_ = axisOf('y');
         columns_ = axisOf('x');
         planes_ = {axisOf('c'), axisOf('z'), axisOf('t')};
+        // Channels that lie side by side are read together. Three are colour, unless one is chosen from named axes.
         const std::uint64_t channels = planes_[0].length;
-        if ((channels == 3 || (channels == 4 && letters.back() == 'c')) && (!choice.channel || choice.axes.empty()))
+        isColour_ = channels == 3 && (!choice.channel || choice.axes.empty());
+        if (isColour_ || (letters.back() == 'c' && channels <= maxChannels) || choice.axes.empty())
             std::swap(channels_, planes_[0]);
-
-        shape_ = checkedShape(columns_.length, rows_.length, channels_.length == 1 ? 1 : 3);
+        shape_ = checkedShape(columns_.length, rows_.length,
+                              static_cast<int>(std::clamp<std::uint64_t>(channels_.length, 1, maxChannels + 1)));
+        if (channels == 0)
+            throw Error(ErrorKind::File, "it has no channels");
         checkComplete(file, header_);
         const std::uint64_t frames = planes_[0].length * planes_[1].length * planes_[2].length;
         if (frames == 0 || frames > std::numeric_limits<int>::max())
@@ -159,6 +158,8 @@ public:
     }
 
     int frameCount() const override { return frameCount_; }
+
+    int channelsPerPage() const { return isColour_ ? 1 : shape_.channels; }
 
     Hyperstack hyperstack() const
     {
@@ -209,9 +210,10 @@ private:
     std::string path_;
     NpyHeader header_;
     Axis rows_, columns_, channels_;
-    std::array<Axis, 3> planes_; ///< The non-colour channel axis, the slice axis and the time axis
+    std::array<Axis, 3> planes_; ///< The channel axis if it is not `channels_`, the slice axis and the time axis
     int frameCount_ = 0;
     Shape shape_;
+    bool isColour_ = false;
 };
 
 } // namespace
@@ -219,8 +221,11 @@ private:
 OpenedFile openNpy(const std::string& path, const PlaneSelection& choice)
 {
     auto frames = std::make_unique<NpyFrames>(path, choice);
-    std::optional<Hyperstack> hyperstack = choice.axes.empty() ? std::nullopt : std::optional(frames->hyperstack());
-    return {std::move(frames), std::move(hyperstack)};
+    OpenedFile file{.channelsPerPage = frames->channelsPerPage()};
+    if (!choice.axes.empty())
+        file.series = {{frames->hyperstack()}};
+    file.pages = std::move(frames);
+    return file;
 }
 
 std::uint64_t countNpyNumbers(const platform::InputFile& file)

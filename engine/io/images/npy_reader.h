@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/io/hyperstack.h"
+#include "engine/io/opened_file.h"
 #include "engine/pipeline/matrix.h"
 #include "engine/platform/files.h"
 

@@ -36,11 +36,18 @@ public:
         if (frames_++ > 0 && result.image.shape() != shape_)
             throw needsSeveralFiles(file().path(), "frames of different sizes");
         shape_ = result.image.shape();
-        file().append(result.image.as(SampleType::Float32).bytes());
+        // Float would lose digits of the wider types.
+        const bool isWide =
+            result.image.type() != SampleType::Float32 && bytesPerSample(result.image.type()) >= sizeof(float);
+        const SampleType type = isWide ? result.image.type() : SampleType::Float32;
+        if (frames_ > 1 && type != type_ && type_ != SampleType::Float64)
+            throw needsSeveralFiles(file().path(), "frames of different types");
+        type_ = frames_ > 1 ? type_ : type;
+        file().append(result.image.as(type_).bytes());
     }
 
 private:
-    void finish() override { file().overwriteStart(header()); }
+    void finish() override { file().overwrite(0, header()); }
 
     std::string header() const
     {
@@ -51,10 +58,11 @@ private:
         axes.push_back(shape_.width);
         if (shape_.channels > 1)
             axes.push_back(shape_.channels);
-        return headerOf("f4", axes);
+        return headerOf(fmt::format("{}{}", nameOf(type_).front(), bytesPerSample(type_)), axes);
     }
 
     Shape shape_;
+    SampleType type_ = SampleType::Float32;
     int frames_ = 0;
 };
 

@@ -56,8 +56,14 @@ public:
 
     void write(const FrameResult& result) override
     {
-        if (result.image.type() == SampleType::Float32) {
-            writeFloats(result.image, result.frame.image);
+        if (const int channels = result.image.shape().channels; channels != 1 && channels != 3)
+            throw Error(ErrorKind::Usage,
+                        "\"{}\" cannot hold {} channels. Use .tif or .npy, or choose one with --channel.",
+                        file().path(), channels);
+        if (deviceTypeOf(result.image.type()) == SampleType::Float32) {
+            const Image& source = result.frame.image;
+            writeFloats(result.image.as(SampleType::Float32),
+                        source.empty() ? source : source.as(deviceTypeOf(source.type())));
             return;
         }
         const std::vector<unsigned char> bytes = encoded(result.image);

@@ -130,6 +130,8 @@ public:
         std::string origin =
             fmt::format(R"("sequence": {}, "sequence-start": {}, "file-start": {})", jsonString(frame.origin.sequence),
                         frame.sequenceStart(), frame.index - frame.origin.page);
+        if (frame.origin.slices > 1)
+            origin += fmt::format(R"(, "slices": {})", frame.origin.slices);
         if (frame.rate)
             origin += fmt::format(R"(, "rate": {})", *frame.rate);
         if (frame.pixelSize)
@@ -147,8 +149,9 @@ private:
     {
         if (!frame.plane)
             return {};
-        return fmt::format(R"(, "plane": {{"channel": {}, "slice": {}, "time": {}, "hyperstack": {}}})",
-                           frame.plane->channel, frame.plane->slice, frame.plane->time, frame.plane->isInHyperstack);
+        return fmt::format(R"(, "plane": {{{}"slice": {}, "time": {}, "hyperstack": {}}})",
+                           frame.plane->channel ? fmt::format(R"("channel": {}, )", *frame.plane->channel) : "",
+                           frame.plane->slice, frame.plane->time, frame.plane->isInHyperstack);
     }
 
     std::string moreMembers() const override

@@ -48,9 +48,11 @@ RoiPosition roiPositionOf(const Frame& frame, bool setHasSeveralFrames)
     if (!frame.plane)
         return {setHasSeveralFrames || frame.origin.page > 0 ? fromOne(frame.origin.position) : 0};
     const PlanePosition& plane = *frame.plane;
+
     if (plane.isInHyperstack)
-        return {0, fromOne(plane.channel), fromOne(plane.slice), fromOne(plane.time)};
-    return {fromOne(std::max({plane.channel, plane.slice, plane.time}))};
+        return {0, plane.channel ? fromOne(*plane.channel) : 0, fromOne(plane.slice), fromOne(plane.time)};
+
+    return {fromOne(std::max({plane.channel.value_or(0), plane.slice, plane.time}))};
 }
 
 /// ImageJ shows a TIFF's pixels as they are stored, whatever its orientation tag says. Its integer coordinates are the
@@ -143,8 +145,9 @@ public:
         const Frame& frame = result.frame;
         // Single images form one sequence, but a plane selected from a stack belongs to that stack.
         const int stackStart = frame.plane ? frame.index - frame.origin.page : frame.sequenceStart();
-        if (std::exchange(stackStart_, stackStart) != stackStart)
-            beginStack(frame.plane ? frame.source : frame.origin.sequence);
+        const std::pair stack(stackStart, frame.plane ? frame.source : frame.origin.sequence);
+        if (std::exchange(stack_, stack) != stack)
+            beginStack(stack.second);
 
         const Table& table = *result.detections.sized();
         std::vector<Roi> rois = roisOf(table);
@@ -170,7 +173,7 @@ private:
     void beginStack(const std::string& path)
     {
         flush(group_);
-        const std::string stem = platform::stemOf(path.substr(0, path.find_last_not_of('/') + 1));
+        const std::string stem = shortNameOf(path.substr(0, path.find_last_not_of('/') + 1));
         const int uses = ++stemUses_[stem];
         group_ = {group_.number + 1, (uses > 1 ? fmt::format("{}({})", stem, uses) : stem) + '-'};
     }
@@ -204,7 +207,7 @@ private:
 
     bool hasSlices_;
     std::unique_ptr<void, Close> zip_;
-    std::optional<int> stackStart_;
+    std::optional<std::pair<int, std::string>> stack_; ///< Its first frame and its name
     RoiGroup group_;
     std::map<std::string, int> stemUses_;
     /// The first stack's ROIs are held until it is known whether there is a second stack.

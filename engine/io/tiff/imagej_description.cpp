@@ -1,6 +1,7 @@
 #include "engine/io/tiff/imagej_description.h"
 
 #include "engine/base/text.h"
+#include "engine/data/units.h"
 
 #include <fmt/core.h>
 
@@ -68,6 +69,11 @@ std::optional<ImageJDescription> ImageJDescription::parse(std::string_view text)
                                   .calibration = valueCalibrationOf(lines),
                                   .isIndexedColour = lines["8bitcolor"] == "true"};
 
+    const double interval = parseNumber(lines["finterval"]).value_or(0) *
+                            (lines["tunit"].empty() ? 1 : secondsIn(withoutJavaEscapes(lines["tunit"])).value_or(0));
+    if (interval > 0)
+        description.frameInterval = interval;
+
     // ImageJ omits a spacing of 1, and treats images that are neither channels nor time points as slices.
     if (const std::optional<double> spacing = parseNumber(lines["spacing"]))
         description.spacing = std::abs(*spacing);
@@ -78,14 +84,30 @@ std::optional<ImageJDescription> ImageJDescription::parse(std::string_view text)
 
 std::optional<Hyperstack> ImageJDescription::hyperstack(int pages) const
 {
+    // A plain stack with a frame interval is a time series.
+    if (channels == 1 && slices == 1 && times == 1 && pages > 1 && frameInterval)
+        return Hyperstack::inOrder(1, 1, pages, "czt");
     if (1.0 * channels * slices * times != pages)
         return std::nullopt;
     return Hyperstack::inOrder(channels, slices, times, "czt");
 }
 
-std::string ImageJDescription::format(const PixelSize& size)
+std::string ImageJDescription::format(const SeriesInfo& series, const std::optional<PixelSize>& size)
 {
-    return "ImageJ=1.11a\nunit=micron\n" + (size.z ? fmt::format("spacing={}\n", *size.z) : "");
+    std::string text = "ImageJ=1.11a\n";
+    int axes = 0;
+    for (const auto& [key, count] : {std::pair("channels", static_cast<int>(series.channels.size())),
+                                     {"slices", series.slices},
+                                     {"frames", series.times}}) {
+        if (count > 1)
+            text += fmt::format("{}={}\n", key, count);
+        axes += count > 1 ? 1 : 0;
+    }
+    text += axes > 1 ? "hyperstack=true\n" : "";
+    text += series.channels.size() > 1 ? "mode=composite\n" : "";
+    text += size ? "unit=micron\n" : "";
+    text += size && size->z ? fmt::format("spacing={}\n", *size->z) : "";
+    return text + (series.frameInterval ? fmt::format("finterval={}\n", *series.frameInterval) : "");
 }
 
 } // namespace ocellus::io

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace ocellus::io {
 namespace {
@@ -54,6 +55,36 @@ std::vector<pugi::xml_node> childrenNamed(pugi::xml_node parent, std::string_vie
     std::copy_if(parent.begin(), parent.end(), std::back_inserter(found),
                  [name](pugi::xml_node child) { return split(child.name(), ':').back() == name; });
     return found;
+}
+
+std::vector<Channel> omeChannels(pugi::xml_node pixels)
+{
+    std::vector<Channel> channels;
+    for (const pugi::xml_node element : childrenNamed(pixels, "Channel")) {
+        Channel& channel = channels.emplace_back(Channel{element.attribute("Name").value()});
+        // RGBA as a signed integer. The default, white, says nothing.
+        if (const auto rgba = static_cast<std::uint32_t>(element.attribute("Color").as_llong(-1)); rgba != 0xFFFFFFFF)
+            channel.colour = rgba >> 8U;
+    }
+    return channels;
+}
+
+/// From TimeIncrement, or else from the times of the first plane of the first and last time points.
+std::optional<double> omeFrameInterval(pugi::xml_node pixels)
+{
+    const auto seconds = [](pugi::xml_node element, const std::string& name) {
+        return parseNumber(element.attribute(name.c_str()).value()).value_or(NAN) *
+               secondsIn(element.attribute((name + "Unit").c_str()).as_string("s")).value_or(NAN);
+    };
+    double interval = seconds(pixels, "TimeIncrement");
+    std::map<int, double> times;
+    for (const pugi::xml_node plane : childrenNamed(pixels, "Plane")) {
+        if (numberOf(plane, "TheC", 0) == 0 && numberOf(plane, "TheZ", 0) == 0)
+            times[numberOf(plane, "TheT", 0)] = seconds(plane, "DeltaT");
+    }
+    if (!(interval > 0) && times.size() > 1)
+        interval = (times.rbegin()->second - times.begin()->second) / (times.rbegin()->first - times.begin()->first);
+    return interval > 0 && std::isfinite(interval) ? std::optional(interval) : std::nullopt;
 }
 
 OmePlaneRun readPlaneRun(pugi::xml_node tiffData, std::string_view fileUuid, std::string_view fileName)
@@ -163,7 +194,11 @@ std::optional<OmeDescription> OmeDescription::parse(std::string_view text, int p
             hasPages |= assignFreePages(description.imageIndexOfPage, {0, pages}, index);
         if (!hasPages)
             continue;
-        OmeImage& image = description.images.emplace_back(OmeImage{pixels.imageName, omePixelSize(pixels.element)});
+        OmeImage& image = description.images.emplace_back(OmeImage{pixels.imageName,
+                                                                   omePixelSize(pixels.element),
+                                                                   {},
+                                                                   omeChannels(pixels.element),
+                                                                   omeFrameInterval(pixels.element)});
         const std::string order = replaced(toLower(pixels.element.attribute("DimensionOrder").value()), "xy", "");
         if (planes >= 1 && planes <= pages && std::ranges::is_permutation(order, std::string_view("czt")))
             image.hyperstack =

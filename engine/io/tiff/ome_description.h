@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/io/hyperstack.h"
+#include "engine/io/opened_file.h"
 
 namespace ocellus::io {
 
@@ -11,6 +11,8 @@ struct OmeImage {
 
     /// None if this file does not hold all of the image's planes.
     std::optional<Hyperstack> hyperstack;
+    std::vector<Channel> channels;
+    std::optional<double> frameInterval; ///< In seconds
 };
 
 /// The parsed XML from an OME-TIFF's first ImageDescription tag.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/io/hyperstack.h"
+#include "engine/io/opened_file.h"
 #include "engine/io/tiff/tiff_file.h"
 
 // Vendor-specific metadata in the current TIFF directory's private tags.

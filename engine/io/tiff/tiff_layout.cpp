@@ -32,17 +32,16 @@ std::string describeTiffCompression(int code)
                                : fmt::format("{} compression ({})", name->second, code);
 }
 
+/// Whether the last sample of each pixel is opacity rather than data.
 bool hasTiffAlpha(const TiffFile& file, const TiffLayout& layout)
 {
-    if (layout.storedChannels != layout.shape.channels + 1)
-        return false;
-    // OpenCV does not label the fourth channel of RGB. In a grey image, an unlabelled extra channel is more likely
-    // data.
     std::uint16_t count = 0;
     const std::uint16_t* kinds = nullptr;
-    const bool isNamed = TIFFGetField(file.handle(), TIFFTAG_EXTRASAMPLES, &count, &kinds) == 1 && count > 0 &&
-                         kinds[count - 1] != EXTRASAMPLE_UNSPECIFIED;
-    return isNamed || (layout.photometric == PHOTOMETRIC_RGB && layout.shape.channels == 3);
+    if (TIFFGetField(file.handle(), TIFFTAG_EXTRASAMPLES, &count, &kinds) == 1 && count > 0 &&
+        kinds[count - 1] != EXTRASAMPLE_UNSPECIFIED)
+        return layout.storedChannels > 1;
+    // OpenCV does not label the fourth channel of RGB. libtiff makes up the missing tag, so ask the file.
+    return layout.photometric == PHOTOMETRIC_RGB && layout.storedChannels == 4 && !file.entry(TIFFTAG_EXTRASAMPLES);
 }
 
 } // namespace
@@ -53,16 +52,16 @@ TiffLayout::TiffLayout(const TiffFile& file)
       compression(file.field<std::uint16_t>(TIFFTAG_COMPRESSION).value_or(COMPRESSION_NONE)),
       planar(storedChannels > 1 && file.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE)
 {
-    constexpr int maxChannels = 4;
-    if (storedChannels > maxChannels + 1 || (storedChannels > maxChannels && photometric <= PHOTOMETRIC_MINISBLACK))
-        throw Error(ErrorKind::File, "it has {} channels per pixel, and only grey and colour can be read",
-                    storedChannels);
+
     if (!TIFFIsCODECConfigured(compression))
         throw unsupportedTiff(describeTiffCompression(compression));
-    shape = checkedShape(file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH).value_or(0),
-                         file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH).value_or(0),
-                         storedChannels >= 3 && photometric != PHOTOMETRIC_PALETTE ? 3 : 1);
     hasAlpha = hasTiffAlpha(file, *this);
+    int channels = storedChannels - (hasAlpha ? 1 : 0);
+    if (photometric > PHOTOMETRIC_RGB)
+        channels = storedChannels >= 3 && photometric != PHOTOMETRIC_PALETTE ? 3 : 1;
+    hasAlpha &= storedChannels == channels + 1;
+    shape = checkedShape(file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH).value_or(0),
+                         file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH).value_or(0), channels);
 }
 
 bool TiffLayout::storesValues() const

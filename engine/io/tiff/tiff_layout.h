@@ -14,6 +14,9 @@ struct TiffLayout {
     /// Whether the stored samples are pixel values or palette indices. Other colour spaces need libtiff's conversion.
     bool storesValues() const;
 
+    /// The number of channels that are separate measurements. Colour counts as one.
+    int dataChannels() const { return shape.channels == 3 && photometric >= PHOTOMETRIC_RGB ? 1 : shape.channels; }
+
     /// For a message, as in "16-bit CMYK".
     std::string describeColours() const;
 

@@ -37,7 +37,7 @@ Image readThroughRgba(TiffFile& file, const TiffLayout& layout, const Allocator&
 
 TiffPalette paletteOf(const TiffFile& file, const TiffLayout& layout)
 {
-    if (layout.format.sampleType() == SampleType::Float32)
+    if (deviceTypeOf(layout.format.sampleType()) == SampleType::Float32)
         throw unsupportedTiff(layout.describeColours());
     std::array<const std::uint16_t*, 3> maps{};
     file.require(TIFFGetField(file.handle(), TIFFTAG_COLORMAP, maps.data(), &maps[1], &maps[2]) == 1);
@@ -97,7 +97,8 @@ Image readValues(TiffFile& file, const TiffLayout& layout, int plane, const Tiff
     if (interpretation.calibration && takesCalibration(layout, *interpretation.calibration)) {
         // ImageJ shifts signed samples to unsigned, and its function applies to the shifted values.
         const int offset = layout.format.kind == RawFormat::Kind::Signed ? 1 << (layout.format.bits - 1) : 0;
-        return interpretation.calibration->apply(read(allocateOnHeap), offset, hasInvertedLut(file, layout), allocate);
+        return interpretation.calibration->apply(read(allocateOnHeap).as(deviceTypeOf(layout.format.sampleType())),
+                                                 offset, hasInvertedLut(file, layout), allocate);
     }
     if (layout.photometric == PHOTOMETRIC_YCBCR)
         file.set(TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
@@ -125,7 +126,7 @@ double fullScaleOf(const RawFormat& format)
 void compositeFlatColour(Image& image, double white, const Image& alpha, double opaque)
 {
     const int channels = image.shape().channels;
-    std::array<double, 3> colour{};
+    std::vector<double> colour(channels);
     for (int channel = 0; channel < channels; ++channel)
         colour.at(channel) = image.at(0, 0, channel);
     const double background = std::ranges::max(colour) < white / 2 ? white : 0;
@@ -133,7 +134,7 @@ void compositeFlatColour(Image& image, double white, const Image& alpha, double 
     Image result(image.shape(), SampleType::Float32);
     auto next = result.samples<float>().begin();
     for (const float opacity : opacities.samples<float>()) {
-        for (const double value : std::span(colour).first(channels))
+        for (const double value : colour)
             *next++ = static_cast<float>(std::lerp(background, value, opacity / opaque));
     }
     const Image converted = result.as(image.type());

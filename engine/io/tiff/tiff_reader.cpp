@@ -1,7 +1,9 @@
 #include "engine/io/tiff/tiff_reader.h"
 
+#include "engine/io/tiff/imagej_channels.h"
 #include "engine/io/tiff/tiff_directories.h"
 #include "engine/io/tiff/tiff_instruments.h"
+#include "engine/io/tiff/tiff_layout.h"
 #include "engine/io/tiff/tiff_page.h"
 #include "engine/io/tiff/tiff_pixel_size.h"
 #include "engine/io/tiff/tiff_planes.h"
@@ -71,12 +73,37 @@ private:
     int frameCount_ = 0;
 };
 
-/// OME counts directories, but not every directory is a frame.
-std::optional<Hyperstack> renumberedByFrame(Hyperstack stack, const std::vector<int>& frameOfDirectory)
+/// One series per OME image that has frames. OME counts directories, but not every directory is a frame.
+std::vector<StoredSeries> seriesOf(const OmeDescription& ome, const std::vector<int>& frameOfDirectory)
 {
-    for (int& page : stack.pages)
-        page = frameOfDirectory.at(page);
-    return std::ranges::count(stack.pages, -1) == 0 ? std::optional(std::move(stack)) : std::nullopt;
+    std::vector<std::vector<int>> framesOfImage(ome.images.size());
+    for (std::size_t directory = 0; directory < frameOfDirectory.size(); ++directory) {
+        if (frameOfDirectory[directory] >= 0 && ome.imageIndexOfPage[directory] >= 0)
+            framesOfImage[ome.imageIndexOfPage[directory]].push_back(frameOfDirectory[directory]);
+    }
+    std::vector<StoredSeries> all;
+    for (std::size_t index = 0; index < ome.images.size(); ++index) {
+        const OmeImage& image = ome.images[index];
+        const std::vector<int>& frames = framesOfImage[index];
+        Hyperstack planes = image.hyperstack.value_or(Hyperstack());
+        for (int& page : planes.pages)
+            page = frameOfDirectory.at(page);
+        // If the file lacks some of the image's planes, its pages count as time.
+        if (planes.pages.size() == frames.size() && std::ranges::count(planes.pages, -1) == 0 && !frames.empty())
+            all.push_back({planes, image.name, image.channels, image.frameInterval});
+        else if (!frames.empty())
+            all.push_back({{1, 1, static_cast<int>(frames.size()), frames}, image.name});
+    }
+    return all;
+}
+
+int channelsPerPageOf(const TiffFile& file)
+{
+    try {
+        return TiffLayout(file).dataChannels();
+    } catch (const Error&) {
+        return 1; // Reading the page gives the error, which can then be skipped.
+    }
 }
 
 } // namespace
@@ -117,13 +144,25 @@ OpenedFile openTiff(const std::string& path)
         frames->add(image.offset, planes, pixelSizeOf(image));
     }
 
+    const int pages = frames->frameCount();
+    OpenedFile opened{.isCalibrated = frames->isCalibrated()};
+    opened.pages = std::move(frames);
+    file.seek(images.front().offset);
+    opened.channelsPerPage = channelsPerPageOf(file);
     file.seek(directories.front().offset);
-    std::optional<Hyperstack> hyperstack =
-        imageJ ? imageJ->hyperstack(frames->frameCount()) : lsmHyperstack(file, frames->frameCount());
-    if (const OmeImage* first = ome ? ome->imageOfPage(images.front().index) : nullptr; first && first->hyperstack)
-        hyperstack = renumberedByFrame(*first->hyperstack, frameOfDirectory);
-    const bool isCalibrated = frames->isCalibrated();
-    return {std::move(frames), std::move(hyperstack), isCalibrated};
+    if (ome)
+        opened.series = seriesOf(*ome, frameOfDirectory);
+
+    // Pages that no series describes must not be lost.
+    std::size_t described = 0;
+    for (const StoredSeries& series : opened.series)
+        described += series.planes.pages.size();
+    if (described != static_cast<std::size_t>(pages))
+        opened.series.clear();
+    if (const std::optional<Hyperstack> stack = imageJ ? imageJ->hyperstack(pages) : lsmHyperstack(file, pages);
+        stack && opened.series.empty())
+        opened.series = {{*stack, {}, readImageJChannels(file), imageJ ? imageJ->frameInterval : std::nullopt}};
+    return opened;
 }
 
 } // namespace ocellus::io

@@ -1,4 +1,5 @@
 #include "engine/io/image_writer.h"
+#include "engine/io/tiff/imagej_channels.h"
 #include "engine/io/tiff/imagej_description.h"
 #include "engine/io/tiff/tiff_file.h"
 
@@ -7,33 +8,98 @@
 namespace ocellus::io {
 namespace {
 
+int tiffSampleFormatOf(SampleType type)
+{
+    return withSampleType(type, []<typename Sample>(Sample) {
+        if constexpr (std::is_floating_point_v<Sample>)
+            return SAMPLEFORMAT_IEEEFP;
+        return std::is_signed_v<Sample> ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT;
+    });
+}
+
+/// Writes a hyperstack as ImageJ does: a page per channel, then slices, then time points.
 class TiffWriter : public Writer {
 public:
     TiffWriter(const std::string& path, int frameCount) : Writer(path), frameCount_(frameCount) {}
 
     void write(const FrameResult& result) override
     {
+        const int channels = result.image.shape().channels;
+        const bool isOnePage =
+            channels == 1 || (channels == 3 && (result.frame.image.empty() || result.frame.isColour()));
+        if (tiff_ && (isOnePage ? 0 : channels) != std::ssize(axes_.channels))
+            throw needsSeveralFiles(file().path(), "frames with different channels");
+        describingErrors([&] {
+            if (!tiff_)
+                open(result, isOnePage ? 0 : channels);
+            for (int channel = 0; channel < (isOnePage ? 1 : channels); ++channel)
+                writePage(isOnePage ? result.image : result.image.channel(channel), result.imagePixelSize());
+        });
+        countFrame(result.frame);
+    }
+
+private:
+    void describingErrors(const std::function<void()>& calls)
+    {
         try {
             errno = 0;
-            writePage(result.image, result.imagePixelSize());
+            calls();
         } catch (const Error&) {
             throw file().failure(errno != 0 || !tiff_ ? errnoMessage() : tiff_->lastError());
         }
     }
 
-private:
-    void finish() override { tiff_.reset(); }
+    void open(const FrameResult& first, int channels)
+    {
+        // Fewer programs read BigTIFF, so use it only if the file may exceed classic TIFF's 4 GB.
+        constexpr std::size_t classicLimit = 4'000'000'000;
+        constexpr std::size_t directoryBytes = 256;
+        const bool isBig = (first.image.bytes().size() + (channels + 1) * directoryBytes) * frameCount_ > classicLimit;
+        tiff_ = std::make_unique<TiffFile>(file().stagingPath(), isBig ? "w8" : "w");
+
+        series_ = first.frame.series;
+        pixelSize_ = first.imagePixelSize();
+        firstIndex_ = first.frame.index;
+        axes_.channels = series_ ? series_->channels : std::vector<Channel>();
+        axes_.channels.resize(channels);
+        if (first.frame.rate)
+            axes_.frameInterval = 1 / *first.frame.rate;
+
+        // Reserve room for the description.
+        isDescribed_ = pixelSize_ || channels > 0 || (frameCount_ > 1 && (series_ || axes_.frameInterval));
+        if (isDescribed_)
+            tiff_->set(TIFFTAG_IMAGEDESCRIPTION, std::string(descriptionLength, '\n').c_str());
+        writeImageJChannels(*tiff_, axes_.channels);
+    }
+
+    void countFrame(const Frame& frame)
+    {
+        const bool startsWholeStack = frames_ > 0 || !frame.plane || frame.plane->slice == 0;
+        isOneSeries_ &= frame.series == series_ && frame.index == firstIndex_ + frames_ &&
+                        (startsWholeStack || !series_ || series_->times == 1);
+        ++frames_;
+    }
+
+    /// The axes are known only now, since frames may have been skipped.
+    void finish() override
+    {
+        if (isOneSeries_ && series_ && series_->slices > 1 && (series_->times == 1 || frames_ % series_->slices == 0))
+            axes_.slices = std::min(series_->slices, frames_);
+        // Without channels or times to describe, the pages are left as a plain stack.
+        if (!axes_.channels.empty() || axes_.frameInterval || axes_.slices > 1 ||
+            (isOneSeries_ && series_ && series_->times > 1))
+            axes_.times = frames_ / axes_.slices;
+        tiff_.reset();
+        if (!isDescribed_)
+            return;
+        std::string description = ImageJDescription::format(axes_, pixelSize_);
+        description.resize(descriptionLength, '\n');
+        const std::uint64_t offset = TiffFile(file().stagingPath(), "rm").entry(TIFFTAG_IMAGEDESCRIPTION).value().value;
+        file().overwrite(offset, description);
+    }
 
     void writePage(Image image, const std::optional<PixelSize>& pixelSize)
     {
-        const bool isFirst = !tiff_;
-        if (isFirst) {
-            // Fewer programs read BigTIFF, so use it only if the file may exceed classic TIFF's 4 GB.
-            constexpr std::size_t classicLimit = 4'000'000'000;
-            constexpr std::size_t directoryBytes = 256;
-            const bool big = (image.bytes().size() + directoryBytes) * frameCount_ > classicLimit;
-            tiff_ = std::make_unique<TiffFile>(file().stagingPath(), big ? "w8" : "w");
-        }
         const auto [width, height, channels] = image.shape();
         tiff_->set(TIFFTAG_IMAGEWIDTH, width);
         tiff_->set(TIFFTAG_IMAGELENGTH, height);
@@ -42,22 +108,28 @@ private:
         tiff_->set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
         tiff_->set(TIFFTAG_PHOTOMETRIC, channels == 1 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
         tiff_->set(TIFFTAG_BITSPERSAMPLE, static_cast<int>(8 * bytesPerSample(image.type())));
-        tiff_->set(TIFFTAG_SAMPLEFORMAT, image.type() == SampleType::Float32 ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
+        tiff_->set(TIFFTAG_SAMPLEFORMAT, tiffSampleFormatOf(image.type()));
         if (pixelSize) {
             tiff_->set(TIFFTAG_RESOLUTIONUNIT, RESUNIT_NONE);
             tiff_->set(TIFFTAG_XRESOLUTION, 1 / pixelSize->x);
             tiff_->set(TIFFTAG_YRESOLUTION, 1 / pixelSize->y);
         }
-        if (pixelSize && isFirst)
-            tiff_->set(TIFFTAG_IMAGEDESCRIPTION, ImageJDescription::format(*pixelSize).c_str());
-
         const auto bytes = static_cast<tmsize_t>(image.bytes().size());
         tiff_->require(TIFFWriteRawStrip(tiff_->handle(), 0, image.bytes().data(), bytes) == bytes);
         tiff_->require(TIFFWriteDirectory(tiff_->handle()) == 1);
     }
 
+    static constexpr std::size_t descriptionLength = 200;
+
     int frameCount_;
+    bool isDescribed_ = false;
     std::unique_ptr<TiffFile> tiff_;
+    SeriesInfo axes_;                          ///< Of the file
+    std::shared_ptr<const SeriesInfo> series_; ///< Of the first frame
+    std::optional<PixelSize> pixelSize_;
+    int firstIndex_ = 0;
+    int frames_ = 0;
+    bool isOneSeries_ = true; ///< The frames are consecutive ones of `series_`
 };
 
 } // namespace

@@ -10,7 +10,7 @@ opencl::DeviceImage rearrange(opencl::Recorder& recorder, std::string_view kerne
         return input;
     const opencl::DeviceImage output = recorder.image(input.shape, input.type);
     const opencl::Program program = recorder.program("common/planes.cl", {opencl::sampleDefine(input.type)});
-    recorder.launch(program, kernel, program.plane(width, height), input, output, width, height);
+    recorder.launch(program, kernel, program.plane(width, height), input, output, width, height, channels);
     return output;
 }
 

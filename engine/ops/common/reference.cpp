@@ -24,7 +24,14 @@ cv::Mat1f brightnessOf(const Image& image)
     const Planes planes = planesOf(image);
     if (planes.size() == 1)
         return planes[0];
-    return redWeight * planes[0] + greenWeight * planes[1] + blueWeight * planes[2];
+    if (planes.size() == 3)
+        return redWeight * planes[0] + greenWeight * planes[1] + blueWeight * planes[2];
+    cv::Mat1f sum = planes[0].clone();
+    for (const cv::Mat1f& plane : std::span(planes).subspan(1))
+        sum += plane;
+    for (float& value : sum)
+        value /= static_cast<float>(planes.size());
+    return sum;
 }
 
 cv::Mat1b presentIn(const cv::Mat1f& plane)

@@ -83,7 +83,7 @@ Footprint footprint(const Settings& /*settings*/, Shape /*input*/)
     return Footprint::around(3); // The shared row, its neighbour across the edge, and the Sobel radius
 }
 
-ReferenceResult expect(const Settings& settings, const Image& input)
+ReferenceResult cpuReference(const Settings& settings, const Image& input)
 {
     return {reference::canny(input, settings[low], settings[high])};
 }
@@ -100,7 +100,7 @@ Operation cannyOperation()
                  .settings = {low, high},
                  .validate = [](const Settings& settings) { checkOrder(settings, low, high); }},
         .record = record,
-        .reference = expect,
+        .reference = cpuReference,
         .footprint = footprint,
         .makesMask = true};
 }

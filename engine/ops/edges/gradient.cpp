@@ -22,7 +22,7 @@ Footprint footprint(const Settings& /*settings*/, Shape /*input*/)
     return Footprint::around(1);
 }
 
-ReferenceResult expect(const Settings& /*settings*/, const Image& input)
+ReferenceResult cpuReference(const Settings& /*settings*/, const Image& input)
 {
     Image result = reference::convolve(input, presetWeights(Preset::SobelX, 3, 0), Border::Nearest);
     const Image down = reference::convolve(input, presetWeights(Preset::SobelY, 3, 0), Border::Nearest);
@@ -40,7 +40,7 @@ Operation gradientOperation()
              .label = "Gradient magnitude",
              .summary = "The magnitude of each channel's 3×3 Sobel gradient."},
             record,
-            expect,
+            cpuReference,
             footprint};
 }
 

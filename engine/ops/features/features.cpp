@@ -1,4 +1,5 @@
 #include "engine/base/error.h"
+#include "engine/ops/common/channels.h"
 #include "engine/ops/common/max_count.h"
 #include "engine/ops/features/feature_finder.h"
 #include "kernels/features/surf_constants.h"
@@ -74,7 +75,7 @@ Footprint footprint(const Settings& settings, Shape /*input*/)
     return searchOf(settings).footprint();
 }
 
-ReferenceResult expect(const Settings& settings, const Image& input)
+ReferenceResult cpuReference(const Settings& settings, const Image& input)
 {
     return {.detections = {{reference::findFeatures(input, searchOf(settings))}}};
 }
@@ -87,11 +88,11 @@ Operation featuresOperation()
              .label = "Features",
              .summary = "Finds SURF keypoints with their size, angle and descriptor, strongest first.",
              .role = OperationInfo::Role::Detector,
-             .settings = {threshold, maxCount, octaves, descriptorSetting, exportDescriptors, show},
+             .settings = {threshold, maxCount, octaves, descriptorSetting, exportDescriptors, show, channelSetting},
              .validate = validate,
              .schema = &keypointSchema},
             record,
-            expect,
+            cpuReference,
             footprint};
 }
 

@@ -95,7 +95,7 @@ Footprint footprint(const Settings& settings, Shape /*input*/)
     return footprintOf({matrix.columns, matrix.rows}, settings[borderSetting]);
 }
 
-ReferenceResult expect(const Settings& settings, const Image& input)
+ReferenceResult cpuReference(const Settings& settings, const Image& input)
 {
     return {reference::convolve(input, finalWeightsOf(settings), settings[borderSetting])};
 }
@@ -109,7 +109,7 @@ Operation convolveOperation()
              .summary = "Filters with a preset or with your own weights. The same as scipy.ndimage.convolve.",
              .settings = {preset, size, angle, weights, normalise, borderSetting, method}},
             record,
-            expect,
+            cpuReference,
             footprint};
 }
 

@@ -24,7 +24,7 @@ Footprint footprint(const Settings& settings, Shape /*input*/)
     return footprintOf({side, side}, settings[borderSetting]);
 }
 
-ReferenceResult expect(const Settings& settings, const Image& input)
+ReferenceResult cpuReference(const Settings& settings, const Image& input)
 {
     const SeparableWeights factors = gaussianFactors(settings[sigma]);
     const Border border = settings[borderSetting];
@@ -59,8 +59,8 @@ VolumePass acrossSlices(const Settings& settings, const VolumeFormat& input)
             }};
 }
 
-std::vector<Image> expectAcrossSlices(const Settings& settings, std::span<const Image> slices,
-                                      const std::optional<PixelSize>& size)
+std::vector<Image> cpuReferenceAcrossSlices(const Settings& settings, std::span<const Image> slices,
+                                            const std::optional<PixelSize>& size)
 {
     const Shape shape = slices.front().shape();
     Image rows({static_cast<int>(shape.samples()), static_cast<int>(slices.size())}, SampleType::Float32);
@@ -88,10 +88,10 @@ Operation gaussian3dOperation()
                      .role = OperationInfo::Role::Volume,
                      .settings = {sigma, sigmaZ, borderSetting}},
             .record = record,
-            .reference = expect,
+            .reference = cpuReference,
             .footprint = footprint,
             .acrossSlices = acrossSlices,
-            .referenceOfVolume = expectAcrossSlices};
+            .referenceOfVolume = cpuReferenceAcrossSlices};
 }
 
 Operation gaussianOperation()
@@ -101,7 +101,7 @@ Operation gaussianOperation()
              .summary = "Smooths out noise. The same as scipy.ndimage.gaussian_filter, truncated at 4 sigma.",
              .settings = {sigma, borderSetting}},
             record,
-            expect,
+            cpuReference,
             footprint};
 }
 

@@ -52,7 +52,7 @@ opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings,
     return output;
 }
 
-ReferenceResult expect(const Settings& settings, const Image& input, int frame)
+ReferenceResult cpuReference(const Settings& settings, const Image& input, int frame)
 {
     const Formula formula = formulaOf(settings);
     const auto [width, height, channels] = input.shape();
@@ -86,7 +86,7 @@ Operation expressionOperation()
                      .summary = "Computes each pixel from a formula. All of its arithmetic is in floats.",
                      .settings = {formulaText}},
             .record = record,
-            .referenceOfFrame = expect,
+            .referenceOfFrame = cpuReference,
             .tolerance = {.outliers = 1e-3},
             .spatialEffect = SpatialEffect::PositionDependent};
 }

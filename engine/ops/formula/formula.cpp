@@ -128,7 +128,7 @@ private:
         return isNext;
     }
 
-    void expect(std::string_view sign)
+    void cpuReference(std::string_view sign)
     {
         if (!takes(sign))
             throw unexpected(fmt::format("\"{}\"", sign));
@@ -172,7 +172,7 @@ private:
         if (!takes("?"))
             return condition;
         const std::size_t then = nested(&Parser::choice);
-        expect(":");
+        cpuReference(":");
         return apply("?", {condition, then, nested(&Parser::choice)});
     }
 
@@ -207,7 +207,7 @@ private:
     {
         if (takes("(")) {
             const std::size_t inner = nested(&Parser::choice);
-            expect(")");
+            cpuReference(")");
             return inner;
         }
         const Token token = next_;
@@ -243,7 +243,7 @@ private:
         do
             operands.push_back(nested(&Parser::choice));
         while (takes(","));
-        expect(")");
+        cpuReference(")");
         if (std::ssize(operands) != function->arity)
             throw errorAt(name.start, fmt::format("{} takes {} {}, not {}", name.text, function->arity,
                                                   function->arity == 1 ? "value" : "values", operands.size()));

@@ -4,6 +4,7 @@
 #include "engine/ops/common/directions.h"
 #include "engine/ops/common/ranking.h"
 #include "engine/ops/common/statistics.h"
+#include "engine/ops/hough/circle_kernels.h"
 #include "kernels/hough/circle_constants.h"
 #include "kernels/hough/edge_constants.h"
 
@@ -12,30 +13,6 @@
 namespace ocellus::ops {
 namespace {
 
-// These mirror kernels/hough/circle_*.cl.
-struct Centre {
-    std::int32_t x, y, level;
-};
-
-struct Hypothesis {
-    Centre centre;
-    float radius;
-};
-
-struct alignas(8) Refinement {
-    std::array<float, 8> fit;
-    Hypothesis hypothesis;
-    std::array<std::int32_t, 3> rim;
-    std::int32_t level, isActive;
-};
-
-struct Candidate {
-    Circle circle;
-    float priority;
-};
-
-using Ray = std::array<float, 4>;
-
 class CircleFinder {
 public:
     CircleFinder(opencl::Recorder& recorder, const opencl::DeviceImage& input, const CircleSearch& search)
@@ -43,8 +20,8 @@ public:
           levels_(pyramidFor(search, tile_.imageSize, tile_.area)), table_(recorder.constants<PyramidLevel>(levels_)),
           directions_(directionTable(recorder, RayCount, 360)),
           voting_(recorder.program("hough/circle_votes.cl", {opencl::sampleDefine(SampleType::Float32)})),
-          fitting_(recorder.program("hough/circle_fit.cl")), refinements_(recorder.list<Refinement>(usualLargeCount)),
-          fitted_(recorder, usualCount)
+          fitting_(recorder.program("hough/circle_fit.cl")),
+          refinements_(recorder.list<circle_kernels::Refinement>(usualLargeCount)), fitted_(recorder, usualCount)
     {
         const LevelGroup tiled = makeLevelGroup(0, std::min<int>(std::ssize(levels_), TiledLevels));
         const opencl::DeviceImage base{tiled.samples.id, input.shape};
@@ -156,8 +133,8 @@ private:
         const auto normals = group.normals;
         const std::size_t searched =
             group.isTiled() ? Shape{tile_.step.width, tile_.step.height}.pixels() : group.pixels;
-        const auto centres = listFor<Centre>(group, searched / 16);
-        const auto hypotheses = listFor<Hypothesis>(group, searched / 32);
+        const auto centres = listFor<circle_kernels::Centre>(group, searched / 16);
+        const auto hypotheses = listFor<circle_kernels::Hypothesis>(group, searched / 32);
         forEachSearched(group,
                         [&](int level, const Box& part, const opencl::Grid& marking, const opencl::Grid& voting) {
                             recorder_.launchReduction(voting_, "markEdges", marking, group.samples, table_, level,
@@ -183,7 +160,7 @@ private:
         searchLevels(whole);
 
         const std::size_t rayCount = std::size_t{refinements_.info.capacity} * RayCount;
-        const auto rays = recorder_.buffer<Ray>(rayCount);
+        const auto rays = recorder_.buffer<circle_kernels::Ray>(rayCount);
         for (int i = TiledLevels - 1; i >= 0; --i) {
             recorder_.launchReduction(fitting_, "castFinerRays", fitting_.itemsOver(rayCount), tiled.samples, table_, i,
                                       channels_, onLevel(tile_.core, i), gradientStats_, directions_,
@@ -204,8 +181,8 @@ private:
     opencl::Buffer<Direction> directions_;
     opencl::Program voting_, fitting_;
     opencl::Buffer<GradientStats> gradientStats_;
-    opencl::AppendBuffer<Refinement> refinements_;
-    RankedList<Candidate> fitted_;
+    opencl::AppendBuffer<circle_kernels::Refinement> refinements_;
+    RankedList<circle_kernels::Candidate> fitted_;
     std::vector<LevelGroup> groups_;
 };
 

@@ -1,3 +1,4 @@
+#include "engine/ops/common/channels.h"
 #include "engine/ops/common/defects.h"
 #include "engine/ops/common/near_misses.h"
 #include "engine/ops/filter/convolution.h"
@@ -92,7 +93,7 @@ int regionMargin(const Settings& settings)
     return static_cast<int>(settings[maxRadius] ? 2 * *settings[maxRadius] + rimMargin : maxSide);
 }
 
-ReferenceResult expect(const Settings& settings, const Image& input)
+ReferenceResult cpuReference(const Settings& settings, const Image& input)
 {
     std::vector<Circle> circles = reference::findCircles(input, searchOf(settings, input.shape().size()));
     dropOverlapping(circles, settings[maxOverlap]);
@@ -103,17 +104,18 @@ ReferenceResult expect(const Settings& settings, const Image& input)
 
 Operation circlesOperation()
 {
-    return {.info = {.name = "circles",
-                     .label = "Circles",
-                     .summary = "Finds circles to a fraction of a pixel. The score is the visible fraction of the rim.",
-                     .role = OperationInfo::Role::Detector,
-                     .settings = {minRadius, maxRadius, minScore, polarity, maxOverlap, houghViewSetting},
-                     .validate = [](const Settings& settings) { checkOrder(settings, minRadius, maxRadius); },
-                     .schema = &circleSchema},
-            .record = record,
-            .reference = expect,
-            .footprint = footprint,
-            .regionMargin = regionMargin};
+    return {
+        .info = {.name = "circles",
+                 .label = "Circles",
+                 .summary = "Finds circles to a fraction of a pixel. The score is the visible fraction of the rim.",
+                 .role = OperationInfo::Role::Detector,
+                 .settings = {minRadius, maxRadius, minScore, polarity, maxOverlap, houghViewSetting, channelSetting},
+                 .validate = [](const Settings& settings) { checkOrder(settings, minRadius, maxRadius); },
+                 .schema = &circleSchema},
+        .record = record,
+        .reference = cpuReference,
+        .footprint = footprint,
+        .regionMargin = regionMargin};
 }
 
 } // namespace ocellus::ops

@@ -11,10 +11,6 @@
 namespace ocellus::ops {
 namespace {
 
-struct Peak {
-    std::int32_t rho, angle;
-};
-
 opencl::Grid tilesOver(const opencl::Program& program, Size size)
 {
     return program.groups(ceilDiv(size.width, program.parameter("TILE_X")),

@@ -10,6 +10,11 @@
 
 namespace ocellus::ops {
 
+/// A cell of the accumulator, which the kernels hold as an int2.
+struct Peak {
+    std::int32_t rho, angle;
+};
+
 /// The line across = at + tilt × (along − pivot), where `along` is y if steep and else x. Mirrors
 /// kernels/hough/line_walk.cl.
 struct LineCandidate {

@@ -1,3 +1,4 @@
+#include "engine/ops/common/channels.h"
 #include "engine/ops/common/max_count.h"
 #include "engine/ops/common/near_misses.h"
 #include "engine/ops/common/ranking.h"
@@ -52,7 +53,7 @@ opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings,
     return shown;
 }
 
-ReferenceResult expect(const Settings& settings, const Image& input)
+ReferenceResult cpuReference(const Settings& settings, const Image& input)
 {
     std::vector<Line> lines = reference::findLines(input, minLengthOf(settings, input.shape().size()));
     lines.resize(std::min<std::size_t>(lines.size(), maxCountOf(settings, maxCount)));
@@ -67,10 +68,10 @@ Operation linesOperation()
              .label = "Lines",
              .summary = "Finds straight lines across the image, strongest first. A thin stroke is one line.",
              .role = OperationInfo::Role::Detector,
-             .settings = {minScore, maxCount, houghViewSetting},
+             .settings = {minScore, maxCount, houghViewSetting, channelSetting},
              .schema = &lineSchema},
             record,
-            expect,
+            cpuReference,
             lineCandidatesFootprint};
 }
 

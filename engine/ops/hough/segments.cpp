@@ -1,3 +1,4 @@
+#include "engine/ops/common/channels.h"
 #include "engine/ops/common/max_count.h"
 #include "engine/ops/common/near_misses.h"
 #include "engine/ops/common/ranking.h"
@@ -57,7 +58,7 @@ opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings,
     return shown;
 }
 
-ReferenceResult expect(const Settings& settings, const Image& input)
+ReferenceResult cpuReference(const Settings& settings, const Image& input)
 {
     std::vector<Segment> segments = reference::findSegments(input, searchOf(settings));
     segments.resize(std::min<std::size_t>(segments.size(), maxCountOf(settings, maxCount)));
@@ -72,10 +73,10 @@ Operation segmentsOperation()
              .label = "Segments",
              .summary = "Finds line segments with their end points, strongest first. A thin stroke is one segment.",
              .role = OperationInfo::Role::Detector,
-             .settings = {minLength, maxGap, minScore, maxCount, houghViewSetting},
+             .settings = {minLength, maxGap, minScore, maxCount, houghViewSetting, channelSetting},
              .schema = &segmentSchema},
             record,
-            expect,
+            cpuReference,
             lineCandidatesFootprint};
 }
 

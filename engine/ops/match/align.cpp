@@ -1,3 +1,4 @@
+#include "engine/ops/common/channels.h"
 #include "engine/ops/match/motion.h"
 #include "engine/ops/match/object_search.h"
 #include "engine/ops/match/warp.h"
@@ -19,9 +20,9 @@ constexpr ChoiceParameter<Motion> motion{.name = "motion",
 
 constexpr DescriptorKind descriptor = descriptorSetting.defaultValue;
 
-ReferencePreparation preparation(const Settings& /*settings*/, const Image& image)
+ReferencePreparation preparation(const Settings& settings, const Image& image)
 {
-    return prepareReference(image, descriptor, Tilts::None);
+    return prepareReference(chosenChannelOfReference(settings, image), descriptor, Tilts::None);
 }
 
 std::optional<Homography> motionFrom(std::span<const DescriptorMatch> pairs, const ReferenceFeatures& features,
@@ -35,7 +36,7 @@ opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings,
 {
     const std::shared_ptr<const ReferenceFeatures> features = settings[referenceFile]->features;
     recorder.readBackOnWorker(
-        matchDescriptors(recorder, input, searchFor(descriptor), *features),
+        matchDescriptors(recorder, chosenChannel(recorder, settings, input), searchFor(descriptor), *features),
         [features, kind = settings[motion]](std::span<const DescriptorMatch> pairs, Detections& detections) {
             detections.motion = motionFrom(pairs, *features, kind);
         });
@@ -53,10 +54,11 @@ Step followUp(const Settings& settings, const Detections& detections)
                     settings[referenceFile]->image.shape().size());
 }
 
-ReferenceResult expect(const Settings& settings, const Image& input)
+ReferenceResult cpuReference(const Settings& settings, const Image& input)
 {
     const auto features = reference::extractReferenceFeatures(preparation(settings, settings[referenceFile]->image));
-    const std::vector<DescriptorMatch> pairs = reference::matchDescriptors(input, searchFor(descriptor), *features);
+    const std::vector<DescriptorMatch> pairs =
+        reference::matchDescriptors(chosenChannel(settings, input), searchFor(descriptor), *features);
     const Step warp = followUp(settings, {.motion = motionFrom(pairs, *features, settings[motion])});
     return operationOf(warp).reference(warp.settings, input);
 }
@@ -69,9 +71,9 @@ Operation alignOperation()
                      .label = "Align",
                      .summary = "Warps each frame onto a reference, to correct drift or shake. A frame that cannot be "
                                 "aligned is left unchanged, with a warning.",
-                     .settings = {referenceFile, motion}},
+                     .settings = {referenceFile, motion, channelSetting}},
             .record = record,
-            .reference = expect,
+            .reference = cpuReference,
             .footprint = footprint,
             .preparation = preparation,
             .followUp = followUp,

@@ -1,4 +1,5 @@
 #include "engine/base/error.h"
+#include "engine/ops/common/channels.h"
 #include "engine/ops/common/max_count.h"
 #include "engine/ops/match/object_search.h"
 
@@ -26,7 +27,8 @@ void validate(const Settings& settings)
 
 ReferencePreparation preparation(const Settings& settings, const Image& image)
 {
-    return prepareReference(image, settings[descriptorSetting], settings[steepViews] ? Tilts::Simulated : Tilts::None);
+    return prepareReference(chosenChannelOfReference(settings, image), settings[descriptorSetting],
+                            settings[steepViews] ? Tilts::Simulated : Tilts::None);
 }
 
 ObjectSearch searchOf(const Settings& settings)
@@ -50,7 +52,7 @@ Footprint footprint(const Settings& settings, Shape /*input*/)
     return searchFor(settings[descriptorSetting]).footprint();
 }
 
-ReferenceResult expect(const Settings& settings, const Image& input)
+ReferenceResult cpuReference(const Settings& settings, const Image& input)
 {
     const auto features = reference::extractReferenceFeatures(preparation(settings, settings[referenceFile]->image));
     const std::vector<DescriptorMatch> pairs =
@@ -66,11 +68,11 @@ Operation matchOperation()
                      .label = "Find an object",
                      .summary = "Finds every copy of a flat reference image, at any scale, rotation and tilt.",
                      .role = OperationInfo::Role::Detector,
-                     .settings = {referenceFile, minInliers, maxCount, steepViews, descriptorSetting},
+                     .settings = {referenceFile, minInliers, maxCount, steepViews, descriptorSetting, channelSetting},
                      .validate = validate,
                      .schema = &objectSchema},
             .record = record,
-            .reference = expect,
+            .reference = cpuReference,
             .footprint = footprint,
             .preparation = preparation};
 }

@@ -28,7 +28,7 @@ opencl::DeviceImage recordProbe(opencl::Recorder& recorder, const Settings& /*se
     return output;
 }
 
-ReferenceResult expectOfProbe(const Settings& /*settings*/, const Image& input)
+ReferenceResult cpuReferenceOfProbe(const Settings& /*settings*/, const Image& input)
 {
     const cv::Mat all = asMat(input);
     const int half = all.rows / 2;
@@ -72,7 +72,7 @@ Operation twoNearestOperation()
 {
     return {.info = {.name = "two-nearest"},
             .record = recordProbe,
-            .reference = expectOfProbe,
+            .reference = cpuReferenceOfProbe,
             .isListed = false,
             .tolerance = {.error = 1e-5}}; // So that a row number cannot be off by one
 }

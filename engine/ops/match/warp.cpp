@@ -57,7 +57,7 @@ double weightAt(double distance)
     return d < 1 ? (1.5 * d - 2.5) * d * d + 1 : ((2.5 - 0.5 * d) * d - 4) * d + 2;
 }
 
-ReferenceResult expect(const Settings& settings, const Image& input)
+ReferenceResult cpuReference(const Settings& settings, const Image& input)
 {
     const Shape from = input.shape();
     Image output({settings[width], settings[height], from.channels}, SampleType::Float32);
@@ -93,7 +93,7 @@ Operation warpOperation()
 {
     return {.info = {.name = "warp", .settings = {homography, width, height}},
             .record = record,
-            .reference = expect,
+            .reference = cpuReference,
             .footprint = footprint,
             .isListed = false};
 }

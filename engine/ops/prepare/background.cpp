@@ -140,7 +140,7 @@ cv::Mat1f estimateOf(const cv::Mat1f& plane, const Settings& settings)
     return background({cv::Point(margin, margin) * cells.side, plane.size()});
 }
 
-ReferenceResult expect(const Settings& settings, const Image& input)
+ReferenceResult cpuReference(const Settings& settings, const Image& input)
 {
     reference::Planes planes = reference::planesOf(input);
     const reference::Planes flats = settings[flat] ? reference::planesOf(settings[flat]->image) : reference::Planes{};
@@ -170,7 +170,7 @@ Operation backgroundOperation()
                          "flat field, and keeps the mean brightness.",
                      .settings = {radius, objects, flat}},
             .record = record,
-            .reference = expect,
+            .reference = cpuReference,
             .footprint = footprint,
             .spatialEffect = SpatialEffect::PositionDependent};
 }

@@ -62,7 +62,7 @@ Footprint footprint(const Settings& settings, Shape input)
     return {.output = box.size(), .mapping = {1, 1.0 * box.left, 1.0 * box.top}};
 }
 
-ReferenceResult expect(const Settings& settings, const Image& input)
+ReferenceResult cpuReference(const Settings& settings, const Image& input)
 {
     const Box box = boxOf(settings, input.shape().size());
     return {fromMat(asMat(input)({box.top, box.bottom}, {box.left, box.right}))};
@@ -77,7 +77,7 @@ Operation cropOperation()
                      .summary = "Keeps a rectangle. Detections are still given in the coordinates of the whole frame.",
                      .settings = {left, top, width, height}},
             .record = record,
-            .reference = expect,
+            .reference = cpuReference,
             .footprint = footprint,
             .spatialEffect = SpatialEffect::CropOrResize};
 }

@@ -74,10 +74,13 @@ opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings,
     return output;
 }
 
-ReferenceResult expect(const Settings& settings, const Image& input)
+ReferenceResult cpuReference(const Settings& settings, const Image& input)
 {
     const double level = settings[white] ? whiteFor(settings, input.type()) : whiteOf(input);
-    return {fromMat(cv::Scalar::all(level) - asMat(input))};
+    const Image inverted = input.clone();
+    cv::Mat samples = asMat(inverted).reshape(1);
+    cv::subtract(level, samples, samples);
+    return {inverted};
 }
 
 } // namespace
@@ -89,7 +92,7 @@ Operation invertOperation()
                      .summary = "Swaps dark and bright: 255 or 65535 minus each value, by the source's bit depth, also "
                                 "after a blur. A source of floats is mirrored within the range of its first frame."},
             .record = record,
-            .reference = expect,
+            .reference = cpuReference,
             .adapt = adapt,
             .readsFirstFrame = true};
 }

@@ -33,7 +33,7 @@ Footprint footprint(const Settings& settings, Shape /*input*/)
     return Footprint::around(settings[radius]);
 }
 
-ReferenceResult expect(const Settings& settings, const Image& input)
+ReferenceResult cpuReference(const Settings& settings, const Image& input)
 {
     const Shape shape = input.shape();
     const int halfWidth = settings[radius];
@@ -64,7 +64,7 @@ Operation medianOperation()
              .summary = "Removes specks and keeps edges sharp: each pixel becomes the median of a square around it.",
              .settings = {radius}},
             record,
-            expect,
+            cpuReference,
             footprint};
 }
 

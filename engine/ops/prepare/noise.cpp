@@ -118,7 +118,7 @@ private:
     std::uint32_t taken_ = 0;
 };
 
-ReferenceResult expect(const Settings& settings, const Image& input, int frame)
+ReferenceResult cpuReference(const Settings& settings, const Image& input, int frame)
 {
     const auto width = static_cast<std::uint32_t>(input.shape().width);
     const auto channels = static_cast<std::uint32_t>(input.shape().channels);
@@ -152,7 +152,7 @@ Operation noiseOperation()
                      .summary = "Adds random noise, to test a detector's robustness. It is the same on every device.",
                      .settings = {kind, sigma, amount, salt, photons, seed}},
             .record = record,
-            .referenceOfFrame = expect,
+            .referenceOfFrame = cpuReference,
             .spatialEffect = SpatialEffect::PositionDependent};
 }
 

@@ -1,6 +1,7 @@
 #include "engine/base/error.h"
 #include "engine/opencl/recorder.h"
 #include "engine/ops/operation.h"
+#include "engine/ops/prepare/source_coordinate.h"
 
 #include <cmath>
 
@@ -63,12 +64,6 @@ Footprint footprint(const Settings& settings, Shape input)
             .mapping = {span, (span - 1) / 2, (span - 1) / 2}};
 }
 
-/// Mirrors kernels/prepare/reshape.cl. A single float would lose the fraction far from the origin.
-struct SourceCoordinate {
-    std::int32_t pixel;
-    float fraction;
-};
-
 /// The input coordinates of the output pixels from `first` to `stop`, for an input of `count` pixels.
 std::vector<SourceCoordinate> sourceCoordinatesOf(int first, int stop, double span, int count)
 {
@@ -103,7 +98,7 @@ opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings,
     return output;
 }
 
-ReferenceResult expect(const Settings& settings, const Image& input)
+ReferenceResult cpuReference(const Settings& settings, const Image& input)
 {
     const Shape from = input.shape();
     const double span = spanOf(settings, from.size());
@@ -143,7 +138,7 @@ Operation resizeOperation()
                          "given in the frame's.",
                      .settings = {scale, width, height, method}},
             .record = record,
-            .reference = expect,
+            .reference = cpuReference,
             .footprint = footprint,
             .spatialEffect = SpatialEffect::CropOrResize};
 }

@@ -75,7 +75,7 @@ Footprint footprint(const Settings& settings, Shape /*input*/)
     return Footprint::around(settings[level] ? 0 : settings[noiseLag]);
 }
 
-ReferenceResult expect(const Settings& settings, const Image& input)
+ReferenceResult cpuReference(const Settings& settings, const Image& input)
 {
     const cv::Mat1f values = reference::brightnessOf(input);
     const bool keepsBright = settings[keep] == Side::Bright;
@@ -93,7 +93,7 @@ Operation thresholdOperation()
                      .summary = "Makes a mask, 255 on 0, of the pixels that are brighter or darker than a level.",
                      .settings = {level, keep}},
             .record = record,
-            .reference = expect,
+            .reference = cpuReference,
             .footprint = footprint,
             .adapt = adapt,
             .makesMask = true};

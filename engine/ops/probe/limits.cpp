@@ -22,7 +22,7 @@ opencl::DeviceImage launchProbe(opencl::Recorder& recorder, std::string_view ker
     return output;
 }
 
-ReferenceResult expectRounds(const Settings& /*settings*/, const Image& input)
+ReferenceResult cpuReferenceRounds(const Settings& /*settings*/, const Image& input)
 {
     Image output(input.shape(), SampleType::Float32);
     std::ranges::transform(input.samples<float>(), output.samples<float>().begin(), [](double value) {
@@ -51,7 +51,7 @@ Operation multiplyAddOperation()
                 [](opencl::Recorder& recorder, const Settings&, const opencl::DeviceImage& input) {
                     return launchProbe(recorder, "multiplyAdd", input, probeRounds, probeFactor);
                 },
-            .reference = expectRounds,
+            .reference = cpuReferenceRounds,
             .isListed = false};
 }
 

@@ -36,8 +36,10 @@ std::optional<analysis::TrackingOptions> trackingOptionsOf(const Pipeline& pipel
         return std::nullopt;
     const Settings& settings = pipeline[*index].settings;
     const std::optional<double> given = settings[minFrames];
+    const auto* length = std::get_if<Length>(&settings.valueOf(pipeline[*index].operation->settings.front()));
     return analysis::TrackingOptions{settings[maxMove], settings[maxGap],
-                                     given ? std::optional(static_cast<int>(*given)) : std::nullopt};
+                                     given ? std::optional(static_cast<int>(*given)) : std::nullopt,
+                                     length ? std::optional(length->micrometres()) : std::nullopt};
 }
 
 // It has no kernel: objects are linked on the host, in frame order, after manual corrections.

@@ -99,8 +99,8 @@ double flatten(std::vector<double> values, Method how)
     return how == Method::Sum ? sum : mean;
 }
 
-std::vector<Image> expect(const Settings& settings, std::span<const Image> slices,
-                          const std::optional<PixelSize>& /*size*/)
+std::vector<Image> cpuReference(const Settings& settings, std::span<const Image> slices,
+                                const std::optional<PixelSize>& /*size*/)
 {
     const auto [width, height, channels] = slices.front().shape();
     const auto depth = static_cast<int>(slices.size());
@@ -135,7 +135,7 @@ Operation projectOperation()
                      .settings = {method, axis}},
             .acrossSlices = acrossSlices,
             .isProjection = true,
-            .referenceOfVolume = expect,
+            .referenceOfVolume = cpuReference,
             // A region is drawn on the projection, whose axes differ from the slices' in a side view.
             .spatialEffect = SpatialEffect::PositionDependent};
 }

@@ -1,6 +1,7 @@
 #include "ui/panels/display/display_panel.h"
 
 #include "engine/base/text.h"
+#include "ui/panels/display/channel_row.h"
 #include "ui/panels/display/histogram_view.h"
 #include "ui/panels/display/layer_row.h"
 #include "ui/widgets/widgets.h"
@@ -16,9 +17,11 @@ namespace ocellus::panels {
 DisplayPanel::DisplayPanel(model::Workspace& workspace, controllers::PreviewController& previews)
     : workspace_(workspace), previews_(previews), histogram_(new HistogramView),
       black_(makeField(tr("Black point"), &DisplayRange::black)),
-      white_(makeField(tr("White point"), &DisplayRange::white)), contrast_(new QComboBox), colours_(new QComboBox)
+      white_(makeField(tr("White point"), &DisplayRange::white)), contrast_(new QComboBox), colours_(new QComboBox),
+      contrastCard_(makeContrastCard()), channelsCard_(new QFrame)
 {
-    widgets::stackCards(*this, {makeContrastCard(), makeLayersCard()});
+    widgets::layOutCard(*channelsCard_, tr("Channels"));
+    widgets::stackCards(*this, {contrastCard_, channelsCard_, makeLayersCard()});
     connect(histogram_, &HistogramView::grabbed, &workspace, &model::Workspace::beginUndoGroup);
     connect(histogram_, &HistogramView::rangeDragged, this, &DisplayPanel::setFixedRange);
     connect(histogram_, &HistogramView::released, &workspace, &model::Workspace::endUndoGroup);
@@ -114,8 +117,25 @@ void DisplayPanel::showEvent(QShowEvent* /*event*/)
     refresh();
 }
 
+void DisplayPanel::refreshChannels()
+{
+    const std::vector<render::ChannelMapping> channels = displayMapping().channels;
+    contrastCard_->setVisible(channels.empty());
+    channelsCard_->setVisible(!channels.empty());
+    for (int channel = 0; channel < std::max(std::ssize(channels), std::ssize(channelRows_)) && isVisible();
+         ++channel) {
+        if (channel == std::ssize(channelRows_))
+            channelsCard_->layout()->addWidget(channelRows_.emplace_back(new ChannelRow(workspace_, channel)));
+        channelRows_[channel]->setVisible(channel < std::ssize(channels));
+        if (channel < std::ssize(channels))
+            channelRows_[channel]->showMapping(channels[channel],
+                                               previews_.preview()->after->intensityStats.stretchedChannels[channel]);
+    }
+}
+
 void DisplayPanel::refresh()
 {
+    refreshChannels();
     histogram_->setImage(isVisible() && previews_.preview() ? previews_.preview()->after : nullptr, displayMapping());
     contrast_->setCurrentIndex(static_cast<int>(workspace_.appearance().contrast));
     colours_->setCurrentIndex(static_cast<int>(workspace_.appearance().colours));

@@ -9,9 +9,10 @@ class QLineEdit;
 
 namespace ocellus::panels {
 
+class ChannelRow;
 class HistogramView;
 
-/// Panel of display settings: contrast, colour map and overlay layers.
+/// Panel of display settings: contrast, colour map, channels and overlay layers.
 class DisplayPanel : public QScrollArea {
     Q_OBJECT
 
@@ -27,6 +28,7 @@ private:
     QLineEdit* makeField(const QString& name, float DisplayRange::*point);
     render::DisplayMapping displayMapping() const;
     void setFixedRange(DisplayRange range);
+    void refreshChannels();
     void refresh();
 
     model::Workspace& workspace_;
@@ -36,6 +38,9 @@ private:
     QLineEdit* white_;
     QComboBox* contrast_;
     QComboBox* colours_;
+    QWidget* contrastCard_;
+    QFrame* channelsCard_;
+    std::vector<ChannelRow*> channelRows_;
 };
 
 } // namespace ocellus::panels

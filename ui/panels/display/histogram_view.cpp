@@ -39,7 +39,7 @@ void HistogramView::recount()
     if (!image_)
         return;
     // Extend the axis past the bulk of the values, as far as there is data, to leave room for dragging.
-    const auto& [sample, naturalRange, stretchedRange, isSigned] = image_->intensityStats;
+    const auto& [sample, naturalRange, stretchedRange, isSigned, channels, stretchedChannels] = image_->intensityStats;
     const float margin = (stretchedRange.white - stretchedRange.black) / 2;
     const auto [min, max] = sample.empty() ? std::ranges::minmax_result<float>{} : std::ranges::minmax(sample);
     axis_ = {std::min({naturalRange.black, displayMapping_.range.black, std::max(min, stretchedRange.black - margin)}),

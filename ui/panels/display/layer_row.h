@@ -1,12 +1,12 @@
 #pragma once
 
 #include "ui/model/workspace.h"
+#include "ui/panels/display/colour_button.h"
 
 #include <QWidget>
 
 class QCheckBox;
 class QDoubleSpinBox;
-class QToolButton;
 
 namespace ocellus::panels {
 
@@ -18,7 +18,6 @@ public:
     LayerRow(model::Workspace& workspace, const Layer& layer);
 
 private:
-    void addColourMenu();
     void refresh();
 
     template <typename Type>
@@ -27,7 +26,7 @@ private:
     model::Workspace& workspace_;
     const Layer& layer_;
     QCheckBox* shown_;
-    QToolButton* colour_;
+    ColourButton* colour_;
     QDoubleSpinBox* width_;
 };
 

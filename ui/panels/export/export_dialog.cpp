@@ -236,7 +236,7 @@ std::vector<std::string> ExportDialog::plannedPaths() const
         if (scope() != Scope::AllSources && source.id() != source_.id())
             continue;
         for (int index = 0; index < source.frameCountInExports(); ++index)
-            sourceOfFrame.push_back(source.frames ? source.frames->fileOf(index) : source.input().path);
+            sourceOfFrame.push_back(source.frames ? source.frames->sourceOf(index).name : source.input().path);
     }
     const auto count = static_cast<int>(sourceOfFrame.size());
     const int first = scope() == Scope::ThisFrame ? frame_ : 0;

@@ -1,5 +1,6 @@
 #include "ui/panels/lab/verify_dialog.h"
 
+#include "engine/batch/measurement_setup.h"
 #include "engine/runtime/executor.h"
 #include "ui/model/qt_support.h"
 #include "ui/render/display.h"
@@ -87,6 +88,7 @@ VerifyDialog::VerifyDialog(model::Workspace& workspace, controllers::DeviceContr
 
     const int frame = workspace.frame();
     verify::VerifyRequest request{workspace.currentSource()->frames, {frame, frame + 1}, {}, devices.all()};
+    request.overrides = batch::inputOverridesOf(workspace.pipeline(), workspace.measurementSettings());
     try {
         request.pipeline = kernels.runnable(workspace.pipeline());
     } catch (const Error& error) {

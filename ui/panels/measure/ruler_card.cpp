@@ -79,10 +79,15 @@ private:
         const Segment& line = *workspace().ruler();
         workspace().changeMeasurement(
             tr("setting the pixel size"), [&](analysis::MeasurementSettings& measurementSettings) {
-                const Length known = Length::parse(text, measurementSettings.pixelSize.value_or(Length()).unit);
+                const Length known = Length::parse(text, measurementSettings.outputUnit());
                 const double size = known.value / std::hypot(line.x2 - line.x1, line.y2 - line.y1);
-                measurementSettings.pixelSize = Length::parse(fmt::format("{:.6g}", size), known.unit);
-                measurementSettings.unit.reset();
+                const Input source{workspace().currentSource()->input().path,
+                                   {.series = workspace().currentSource()->planes.series}};
+                std::erase_if(measurementSettings.calibrations,
+                              [&](const Calibration& earlier) { return earlier.source == source; });
+                measurementSettings.calibrations.push_back(
+                    {source, Length::parse(fmt::format("{:.6g}", size), known.unit).micrometres()});
+                measurementSettings.unit = known.unit;
             });
     }
 

@@ -18,8 +18,8 @@ public:
           frameRate_(addField(tr("Frame rate (fps)"), std::bind_front(&ScaleCard::setFrameRate, this))),
           unit_(new QComboBox)
     {
-        pixelSize_->setToolTip(tr("In nm, µm, mm or in, for example 0.25 µm. Or draw the ruler over a known "
-                                  "length.\nEmpty it to go by the file."));
+        pixelSize_->setToolTip(tr("For all sources, in nm, µm, mm or in, for example 0.25 µm. Empty it to go by each "
+                                  "file.\nThe ruler sets the size of one source, and of those that have none."));
         frameRate_->setToolTip(tr("The acquisition frame rate. Clear it to use the file's value."));
         for (std::size_t unit = 0; unit < unitNames.size(); ++unit)
             unit_->addItem(model::toQt(symbolOf(static_cast<LengthUnit>(unit))));
@@ -42,12 +42,21 @@ public:
         };
         const FrameResult* unmeasured = previews().unmeasured() ? &previews().unmeasured()->result : nullptr;
         const Frame frame = unmeasured ? unmeasured->frame : Frame();
-        setFieldText(*pixelSize_, measurementSettings.pixelSize ? describe(*measurementSettings.pixelSize) : QString());
+        std::optional<Length> given = measurementSettings.pixelSize;
+        for (const Calibration& calibration : measurementSettings.calibrations) {
+            if (const LengthUnit unit = measurementSettings.outputUnit(); calibration.isFor(frame))
+                given = unit == LengthUnit::Pixel
+                            ? Length{calibration.micrometres}
+                            : Length{calibration.micrometres / Length{1, unit}.micrometres(), unit};
+        }
+        setFieldText(*pixelSize_, given ? describe(*given) : QString());
         setFieldText(*frameRate_, measurementSettings.frameRate
                                       ? QString::number(*measurementSettings.frameRate, 'g', 8)
                                       : QString());
-        pixelSize_->setPlaceholderText(frame.pixelSize ? tr("%1 (file)").arg(describe({frame.pixelSize->x}))
-                                                       : tr("Not known"));
+        pixelSize_->setPlaceholderText(
+            frame.pixelSize ? (measurementSettings.calibrations.empty() ? tr("%1 (file)") : tr("%1 (file or ruler)"))
+                                  .arg(describe({frame.pixelSize->x}))
+                            : tr("Not known"));
         frameRate_->setPlaceholderText(frame.rate ? tr("%1 (file)").arg(*frame.rate, 0, 'g', 5) : tr("Not known"));
         unit_->setEnabled(frame.pixelSize.has_value());
         unit_->setCurrentIndex(
@@ -59,6 +68,7 @@ private:
     {
         workspace().changeMeasurement(
             tr("setting the pixel size"), [&](analysis::MeasurementSettings& measurementSettings) {
+                measurementSettings.calibrations.clear();
                 const LengthUnit assumed = measurementSettings.pixelSize.value_or(Length()).unit;
                 measurementSettings.pixelSize =
                     text.empty() ? std::nullopt : std::optional(Length::parse(text, assumed));

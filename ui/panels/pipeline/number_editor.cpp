@@ -114,20 +114,28 @@ NumberEditor::NumberEditor(const Setting& number, std::optional<Range> sliderRan
         automatic_->setFixedHeight(field_->sizeHint().height());
         layout->addWidget(automatic_, 0, 1);
         connect(automatic_, &QToolButton::clicked, this,
-                [this](bool on) { Q_EMIT edited(on ? Value() : typedValue()); });
+                [this](bool on) { Q_EMIT edited(on ? Value() : valueFor(typedValue())); });
     }
     field_->setValue(typical_);
-    connect(field_, &QDoubleSpinBox::valueChanged, this, [this] { Q_EMIT edited(typedValue()); });
+    connect(field_, &QDoubleSpinBox::valueChanged, this, [this] { Q_EMIT edited(valueFor(typedValue())); });
     connect(slider_, &widgets::Slider::grabbed, this, &SettingEditor::editingStarted);
     connect(slider_, &widgets::Slider::released, this, &SettingEditor::editingFinished);
-    connect(slider_, &QSlider::valueChanged, this, [this](int position) { Q_EMIT edited(valueAt(position)); });
+    connect(slider_, &QSlider::valueChanged, this,
+            [this](int position) { Q_EMIT edited(valueFor(valueAt(position))); });
 }
 
 void NumberEditor::load(const Settings& settings)
 {
     const QSignalBlocker fieldBlocker(field_);
     const QSignalBlocker sliderBlocker(slider_);
-    const auto* value = std::get_if<double>(&settings.valueOf(setting()));
+    const Value& given = settings.valueOf(setting());
+    std::optional<double> value =
+        std::holds_alternative<double>(given) ? std::optional(std::get<double>(given)) : std::nullopt;
+    if (const auto* length = std::get_if<Length>(&given)) {
+        if (unit_ == LengthUnit::Pixel)
+            setLengthUnit(length->unit, 1); // Until a frame with a pixel size is shown
+        value = length->micrometres() / Length{factor_, unit_}.micrometres();
+    }
     if (value)
         showValue(*value);
     const double shown = value ? *value : typedValue();
@@ -136,24 +144,33 @@ void NumberEditor::load(const Settings& settings)
     if (!automatic_)
         return;
     automatic_->setChecked(!value);
-    field_->setVisible(value != nullptr);
+    field_->setVisible(value.has_value());
     if (slider_->property("automatic") != QVariant(!value)) {
         slider_->setProperty("automatic", !value);
         widgets::repolish(*slider_);
     }
 }
 
-void NumberEditor::setLengthUnit(const QString& unit, double perPixel)
+void NumberEditor::setLengthUnit(LengthUnit unit, double perPixel)
 {
     if (!setting().isLength())
         return;
     const QSignalBlocker blocker(field_);
     const double value = typedValue();
     factor_ = perPixel;
-    field_->setSuffix(" " + unit);
+    unit_ = unit;
+    field_->setSuffix(" " + model::toQt(symbolOf(unit)));
     field_->setRange(factor_ * setting().range.min, factor_ * setting().range.max);
     field_->setSingleStep(stepFor(factor_ * typical_));
     showValue(value);
+}
+
+// A length that is shown in a physical unit is stored in it, so that it holds for files of any pixel size.
+Value NumberEditor::valueFor(double pixels) const
+{
+    if (unit_ == LengthUnit::Pixel || pixels <= setting().range.min || pixels >= setting().range.max || pixels <= 0)
+        return pixels;
+    return Length{QString::number(factor_ * pixels, 'g', 10).toDouble(), unit_};
 }
 
 double NumberEditor::typedValue() const

@@ -20,12 +20,13 @@ public:
     explicit NumberEditor(const Setting& number, std::optional<Range> sliderRange = {});
 
     void load(const Settings& settings) override;
-    void setLengthUnit(const QString& unit, double perPixel) override;
+    void setLengthUnit(LengthUnit unit, double perPixel) override;
 
 private:
     double valueAt(int position) const;
     int positionOf(double value) const;
     double typedValue() const;
+    Value valueFor(double pixels) const;
     void showValue(double value);
 
     double typical_;
@@ -33,6 +34,7 @@ private:
     double sliderMax_;  ///< The spin box still accepts the setting's full range
     double knee_;       ///< The slider is linear below this, and logarithmic above
     double factor_ = 1; ///< Converts the setting's unit to the displayed unit
+    LengthUnit unit_ = LengthUnit::Pixel;
     QDoubleSpinBox* field_;
     widgets::Slider* slider_;
     QToolButton* automatic_ = nullptr;

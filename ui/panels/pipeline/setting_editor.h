@@ -18,7 +18,7 @@ public:
     virtual void load(const Settings& settings) = 0;
 
     /// From the next load() on, shows lengths in `unit`. One pixel is `perPixel` units long.
-    virtual void setLengthUnit(const QString& /*unit*/, double /*perPixel*/) {}
+    virtual void setLengthUnit(LengthUnit /*unit*/, double /*perPixel*/) {}
 
     const Setting& setting() const { return setting_; }
 

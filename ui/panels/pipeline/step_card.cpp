@@ -183,7 +183,7 @@ void StepCard::updateLengthUnit(const FrameResult& result)
     if (std::exchange(pixel_, pixel) == pixel)
         return;
     for (SettingEditor* editor : editors_) {
-        editor->setLengthUnit(model::toQt(symbolOf(pixel.first)), pixel.second);
+        editor->setLengthUnit(pixel.first, pixel.second);
         editor->load(step_.settings);
     }
 }

@@ -23,9 +23,9 @@ QString iconFor(const model::Source& source)
 /// Uses a stack's middle slice, since the first is often empty, and a video's first frame, which decodes fastest.
 QImage thumbnailOf(FrameSource& frames)
 {
-    const Image image =
-        render::mipmapsOf(frames.read(frames.frameRate() ? 0 : frames.frameCount() / 2, allocateOnHeap).image).back();
-    return render::render(image, render::DisplayMapping::of(render::IntensityStats::of(image, image.type())))
+    const Frame frame = frames.read(frames.frameRate() ? 0 : frames.frameCount() / 2, allocateOnHeap);
+    const Image image = render::mipmapsOf(frame.image).back();
+    return render::render(image, render::DisplayMapping::of(render::IntensityStats::of(image, frame)))
         .scaled(SourcesModel::thumbnailSize, Qt::KeepAspectRatio, Qt::SmoothTransformation);
 }
 

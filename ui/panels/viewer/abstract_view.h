@@ -26,7 +26,7 @@ Q_SIGNALS:
 protected:
     /// Formats the position in input frame coordinates, which detections also use.
     static QString describePosition(const ScaleOffset& mapping, QPoint pixel);
-    static QString describeValue(const Image& image, QPoint pixel);
+    static QString describeValue(const Image& image, QPoint pixel, const Frame& source);
 };
 
 } // namespace ocellus::panels

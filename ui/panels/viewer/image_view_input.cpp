@@ -201,7 +201,7 @@ void ImageView::updateHover()
     const QPoint pixel(static_cast<int>(std::floor(position.x())), static_cast<int>(std::floor(position.y())));
     const bool isOnIt = QRect(0, 0, image.shape().width, image.shape().height).contains(pixel);
     Q_EMIT readoutChanged(isOnIt ? describePosition(isBefore ? ScaleOffset() : viewTransform().mapping, pixel) + "   " +
-                                       describeValue(image, pixel)
+                                       describeValue(image, pixel, preview_->result.frame)
                                  : QString());
 }
 

@@ -5,14 +5,12 @@
 #include <QWidget>
 
 class QLabel;
-
-namespace ocellus::widgets {
-class Slider;
-}
+class QSlider;
 
 namespace ocellus::panels {
 
-/// Sliders that select the channel and the time point. Visible only for a hyperstack.
+/// Sliders that select the series, the channel and the time point. Each is visible only if the source has that choice.
+/// The player bar moves through the remaining axis.
 class PlaneBar : public QWidget {
     Q_OBJECT
 
@@ -20,20 +18,22 @@ public:
     explicit PlaneBar(model::Workspace& workspace);
 
 private:
-    /// The controls for one axis of the hyperstack.
+    /// The controls for one axis.
     struct Chooser {
         std::optional<int> PlaneSelection::*chosen;
-        int io::Hyperstack::*count;
         QWidget* box;
-        widgets::Slider* slider;
+        QSlider* slider;
         QLabel* position;
     };
 
-    Chooser makeChooser(const QString& name, std::optional<int> PlaneSelection::*chosen, int io::Hyperstack::*count);
+    Chooser makeChooser(const QString& name, std::optional<int> PlaneSelection::*chosen);
+
+    /// `first` is -1 for an axis that can be left whole.
+    void showChooser(const Chooser& chooser, int first, int count, const std::string& name);
     void refresh();
 
     model::Workspace& workspace_;
-    std::vector<Chooser> choosers_;
+    Chooser series_, channel_, time_;
 };
 
 } // namespace ocellus::panels

@@ -155,7 +155,7 @@ void VolumeViewer::showReadout(ops::Pane pane, ops::Voxel voxel, std::optional<Q
     Q_EMIT readoutChanged(tr("%1   z %2   %3")
                               .arg(describePosition(state_.preview->result.mapping, {voxel.x, voxel.y}))
                               .arg(voxel.z)
-                              .arg(describeValue(values, *pixel)));
+                              .arg(describeValue(values, *pixel, state_.preview->result.frame)));
 }
 
 } // namespace ocellus::panels

@@ -19,8 +19,7 @@ constexpr QSize iconSize = thumbnailSize + QSize(0, 7); // The extra height is a
 QImage thumbnailOf(const samples::Sample& sample)
 {
     const Image image = sample.draw(sample.frameCount / 2);
-    const QImage whole =
-        render::render(image, render::DisplayMapping::of(render::IntensityStats::of(image, image.type())));
+    const QImage whole = render::render(image, render::DisplayMapping::of(render::IntensityStats::of(image)));
     const QImage corner =
         whole.copy({{}, thumbnailSize.scaled(whole.size().boundedTo(4 * thumbnailSize), Qt::KeepAspectRatio)});
     return corner.scaled(2 * thumbnailSize, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)

@@ -1,4 +1,4 @@
-// Regenerates the manual's screenshots by driving the real window: guide-pictures FOLDER
+// Regenerates the manual's screenshots by driving the real window: screenshots FOLDER
 
 #include "engine/diagnostics/lab/kernel_example.h"
 #include "engine/platform/files.h"
@@ -147,7 +147,7 @@ void showLab(const QDir& folder)
 int makeScreenshots()
 {
     if (QCoreApplication::arguments().size() != 2)
-        throw Error(ErrorKind::Usage, "Usage: guide-pictures FOLDER");
+        throw Error(ErrorKind::Usage, "Usage: screenshots FOLDER");
     const QDir folder(QCoreApplication::arguments().back());
     Scene empty(folder, {});
     empty.save("welcome", empty.window().centralWidget());

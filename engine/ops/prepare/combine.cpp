@@ -1,0 +1,78 @@
+#include "engine/base/error.h"
+#include "engine/opencl/recorder.h"
+#include "engine/ops/operation.h"
+
+#include <cmath>
+
+namespace ocellus::ops {
+namespace {
+
+/// The numbers are those in kernels/prepare/combine.cl.
+enum class Arithmetic : std::int32_t { Subtract, Add, Multiply, Divide, Min, Max };
+constexpr std::array<std::string_view, 6> arithmeticNames{"subtract", "add", "multiply", "divide", "min", "max"};
+
+constexpr IntParameter otherStep{
+    .name = "with",
+    .label = "With step",
+    .range = {0, 1000},
+    .defaultValue = 0,
+    .help = "The earlier step whose output is the other image, counting from 1; 0 is the frame before any step"};
+constexpr ChoiceParameter<Arithmetic> arithmetic{
+    .name = "by",
+    .label = "Operation",
+    .options = arithmeticNames,
+    .defaultValue = Arithmetic::Subtract,
+    .help = "The other image comes first: subtract gives the other image minus this step's input"};
+
+opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
+{
+    const auto [width, height, channels] = input.shape;
+    const opencl::DeviceImage other = recorder.furtherInput();
+    if (other.shape.channels != channels && std::min(other.shape.channels, channels) > 1)
+        throw Error(ErrorKind::Usage, "one image has {} channels, and the other {}", other.shape.channels, channels);
+
+    const opencl::DeviceImage output = recorder.image({width, height, std::max(channels, other.shape.channels)});
+    const opencl::Program program = recorder.program(
+        "prepare/combine.cl", {opencl::sampleDefine(input.type), {"OTHER", opencl::sampleDefine(other.type).text}});
+    recorder.launch(program, "combine", program.plane(width, height, output.shape.channels), other,
+                    other.shape.channels, input, channels, width, height, settings[arithmetic], output);
+    return output;
+}
+
+Image referenceOfPair(const Settings& settings, const Image& input, const Image& other)
+{
+    const auto [width, height, channels] = input.shape();
+    Image output({width, height, std::max(channels, other.shape().channels)}, SampleType::Float32);
+    auto next = output.samples<float>().begin();
+    for (int y = 0; y < height; ++y) {
+        for (int x = 0; x < width; ++x) {
+            for (int channel = 0; channel < output.shape().channels; ++channel) {
+                const double a = other.at(x, y, channel % other.shape().channels);
+                const double b = input.at(x, y, channel % channels);
+                const std::array results{a - b, a + b, a * b, b == 0 ? NAN : a / b, std::min(a, b), std::max(a, b)};
+                *next++ = std::isnan(a) || std::isnan(b)
+                              ? NAN
+                              : static_cast<float>(results.at(static_cast<std::size_t>(settings[arithmetic])));
+            }
+        }
+    }
+    return output;
+}
+
+} // namespace
+
+Operation combineOperation()
+{
+    return {.info = {.name = "combine",
+                     .label = "Combine",
+                     .summary = "Does arithmetic between an earlier step's output and this step's input, pixel by "
+                                "pixel. A division by zero gives a missing value.",
+                     .settings = {otherStep, arithmetic},
+                     .furtherInput = &otherStep},
+            .record = record,
+            .reference = [](const Settings& settings,
+                            const Image& input) { return ReferenceResult{referenceOfPair(settings, input, input)}; },
+            .referenceOfPair = referenceOfPair};
+}
+
+} // namespace ocellus::ops

@@ -1,0 +1,143 @@
+#include "engine/ops/common/directions.h"
+#include "engine/ops/common/ranking.h"
+#include "engine/ops/common/statistics.h"
+#include "engine/ops/hough/circle_kernels.h"
+#include "engine/ops/hough/circle_search.h"
+#include "engine/ops/hough/line_candidates.h"
+#include "engine/ops/match/descriptor_match.h"
+#include "engine/ops/match/two_nearest.h"
+#include "engine/ops/prepare/source_coordinate.h"
+#include "tests/support/harness.h"
+#include "tests/support/images.h"
+#include "tests/support/suite.h"
+
+#include <cstddef>
+
+namespace ocellus::test {
+namespace {
+
+/// A size or an offset on the host, and the OpenCL C expression that gives the device's.
+struct LayoutFact {
+    std::string expression;
+    std::size_t onHost;
+};
+
+#define SIZE_AS(Host, Device)                                                                                          \
+    LayoutFact                                                                                                         \
+    {                                                                                                                  \
+        "sizeof(" #Device ")", sizeof(Host)                                                                            \
+    }
+#define SIZE(Type) SIZE_AS(Type, Type)
+#define AT(Type, member)                                                                                               \
+    LayoutFact                                                                                                         \
+    {                                                                                                                  \
+        "__builtin_offsetof(" #Type ", " #member ")", offsetof(Type, member)                                           \
+    }
+
+/// By the kernel file that defines them, the structs that the host and the kernels share.
+const std::map<std::string_view, std::vector<LayoutFact>>& layoutFacts()
+{
+    using namespace ops;
+    using namespace ops::circle_kernels;
+    static const std::map<std::string_view, std::vector<LayoutFact>> facts{
+        {"hough/circle_fit.cl",
+         {SIZE(Circle),
+          AT(Circle, x),
+          AT(Circle, y),
+          AT(Circle, radius),
+          AT(Circle, score),
+          SIZE(Centre),
+          AT(Centre, y),
+          AT(Centre, level),
+          SIZE(Hypothesis),
+          AT(Hypothesis, radius),
+          SIZE(Refinement),
+          AT(Refinement, hypothesis),
+          AT(Refinement, rim),
+          AT(Refinement, level),
+          AT(Refinement, isActive),
+          SIZE(Candidate),
+          AT(Candidate, priority),
+          SIZE(Ray),
+          AT(Ray, gradient),
+          AT(Ray, variance),
+          AT(Ray, clutter),
+          SIZE(PyramidLevel),
+          AT(PyramidLevel, size),
+          AT(PyramidLevel, start),
+          AT(PyramidLevel, minRadius),
+          AT(PyramidLevel, maxRadius),
+          SIZE(GradientStats),
+          AT(GradientStats, noise),
+          AT(GradientStats, contrast),
+          AT(GradientStats, pixelNoise),
+          SIZE(SortKey),
+          AT(SortKey, strength),
+          AT(SortKey, position),
+          AT(SortKey, detail),
+          AT(SortKey, slot),
+          SIZE(Box),
+          SIZE_AS(opencl::ListInfo, List),
+          SIZE_AS(Direction, float2)}},
+        {"hough/line_fit.cl",
+         {SIZE(Line), AT(Line, rho), AT(Line, theta), AT(Line, score), SIZE(LineCandidate), AT(LineCandidate, pivot),
+          AT(LineCandidate, at), AT(LineCandidate, tilt), AT(LineCandidate, steep), SIZE_AS(Peak, int2),
+          SIZE_AS(PointBlock, uint2)}},
+        {"hough/line_segments.cl",
+         {SIZE(Segment), AT(Segment, x1), AT(Segment, y1), AT(Segment, x2), AT(Segment, y2), AT(Segment, score)}},
+        {"match/nearest.cl",
+         {SIZE(Keypoint), AT(Keypoint, x), AT(Keypoint, y), AT(Keypoint, size), AT(Keypoint, angle),
+          AT(Keypoint, response), SIZE(DescriptorMatch), AT(DescriptorMatch, index), AT(DescriptorMatch, trainIndex),
+          AT(DescriptorMatch, distance), AT(DescriptorMatch, ratio), SIZE(BestTwo), AT(BestTwo, first),
+          AT(BestTwo, second), AT(BestTwo, firstIndex), AT(BestTwo, secondIndex)}},
+        {"common/intensities.cl",
+         {SIZE(IntensitySample), AT(IntensitySample, value), AT(IntensitySample, min), AT(IntensitySample, max),
+          AT(IntensitySample, further), SIZE(IntensityRange), AT(IntensityRange, min), AT(IntensityRange, max),
+          AT(IntensityRange, low), AT(IntensityRange, high), AT(IntensityRange, sampledMin),
+          AT(IntensityRange, sampledMax)}},
+        {"prepare/reshape.cl", {SIZE(SourceCoordinate), AT(SourceCoordinate, pixel), AT(SourceCoordinate, fraction)}}};
+    return facts;
+}
+
+constexpr TextParameter kernelFileSetting{.name = "file"};
+
+/// Outputs one pixel per fact of the file, with the device's value.
+opencl::DeviceImage recordLayouts(opencl::Recorder& recorder, const Settings& settings,
+                                  const opencl::DeviceImage& /*input*/)
+{
+    const auto& [file, facts] = *layoutFacts().find(*settings[kernelFileSetting]);
+    opencl::Program program = recorder.program(file, {opencl::sampleDefine(SampleType::Float32), {"LENGTH", "64"}});
+    program.text = "kernel void layouts(global float* values) {";
+    for (std::size_t i = 0; i < facts.size(); ++i)
+        program.text += fmt::format("values[{}] = {};\n", i, facts[i].expression);
+    program.text += "}";
+    const opencl::DeviceImage output = recorder.image({static_cast<int>(facts.size()), 1});
+    recorder.launch(program, "layouts", {}, output);
+    return output;
+}
+
+class LayoutsTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void hostAndKernelsAgreeOnEveryStruct()
+    {
+        static const ops::Operation probe{{.name = "layouts", .settings = {kernelFileSetting}}, recordLayouts};
+        for (const auto& [file, facts] : layoutFacts()) {
+            Step step{&probe.info};
+            step.settings.set(kernelFileSetting, std::string(file));
+            const Image onDevice = runOnDevice(step, randomImage({1, 1}, SampleType::Float32)).image;
+            for (int i = 0; i < std::ssize(facts); ++i)
+                QCOMPARE(fmt::format("{} = {}", facts[i].expression, onDevice.at(i, 0)),
+                         fmt::format("{} = {}", facts[i].expression, facts[i].onHost));
+        }
+    }
+};
+
+OCELLUS_SUITE(layouts, LayoutsTest);
+
+} // namespace
+
+} // namespace ocellus::test
+
+#include "layouts_test.moc"
