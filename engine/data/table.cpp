@@ -237,7 +237,7 @@ void Table::map(const ScaleOffset& mapping)
         if (field.role == Role::Vertices || field.role == Role::Matches) {
             for (std::vector<float>& numbers : edit<std::vector<float>>(field))
                 mapPoints(numbers, field.role == Role::Vertices ? 2 : 4, mapping);
-        } else if (field.role == Role::Homography) {
+        } else if (field.role == Role::Transform) {
             for (std::vector<double>& matrix : edit<std::vector<double>>(field))
                 mapHomography(matrix, mapping);
         } else if (auto* values = std::get_if<std::vector<float>>(&column.values)) {

@@ -241,7 +241,7 @@ private Q_SLOTS:
                                 .onFrame = [&](const FrameResult& result) {
                                     positions << result.detections.tables.at(0).centres().at(0).x - result.frame.index;
                                 }}));
-        QCOMPARE(roundedTenths(positions), QList(20, 200));
+        QCOMPARE(roundedTenths(positions), QList<int>(20, 200));
     }
 
     void omeHasItsOwnOrderAndUnits()

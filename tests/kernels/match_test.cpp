@@ -85,7 +85,7 @@ private Q_SLOTS:
         std::vector<Polygon> found = shapesIn<Polygon>(results[0].detections);
         QCOMPARE(found.size(), 3U);
         Homography reported{};
-        std::ranges::copy(results[0].detections.tables.at(0).find(Role::Homography)->numbers(2), reported.begin());
+        std::ranges::copy(results[0].detections.tables.at(0).find(Role::Transform)->numbers(2), reported.begin());
         QCOMPARE_LT(maxCornerError(found[2], reported, {160, 160}), 0.01);
         std::ranges::sort(found, {}, &Polygon::x);
         QCOMPARE_LT(maxCornerError(found[1], {0, -1, 359, 1, 0, 20, 0, 0, 1}, {160, 160}), 1);

@@ -242,11 +242,12 @@ IntensityStats IntensityStats::of(const Image& image, const Frame& source)
 DisplayMapping DisplayMapping::of(const IntensityStats& stats, const Appearance& appearance)
 {
     const ColourMap usual = stats.isSigned ? ColourMap::Diverging : ColourMap::Grey;
+    static const ChannelStyle unset;
     std::vector<ChannelMapping> channels = stats.channels;
     for (int index = 0; index < std::ssize(channels); ++index) {
         ChannelMapping& channel = channels[index];
         const auto given = appearance.channels.find(index);
-        const ChannelStyle style = given == appearance.channels.end() ? ChannelStyle() : given->second;
+        const ChannelStyle& style = given == appearance.channels.end() ? unset : given->second;
         const DisplayRange range =
             appearance.contrast == Contrast::Stretched ? stats.stretchedChannels[index] : channel.range;
         channel = {channel.name, style.colour.value_or(channel.colour), style.range.value_or(range),

@@ -11,7 +11,7 @@ constexpr Field objectScale{"scale", Role::Scale};
 constexpr Field objectInliers{
     .name = "inliers", .role = Role::Score, .dimension = Dimension::Count, .tolerance = {{.relative = 0.1F}}};
 constexpr Field objectHomography{.name = "homography",
-                                 .role = Role::Homography,
+                                 .role = Role::Transform,
                                  .type = ColumnType::DoubleList,
                                  .csvNames = "h11,h12,h13,h21,h22,h23,h31,h32,h33"};
 
