@@ -9,27 +9,29 @@ namespace ocellus::cli {
 /// The options of `run`, which `submit` also takes after "--".
 struct RunOptions : app::SharedOptions {
     batch::Outputs outputs;
-    std::string workspace, savedWorkspace;
+    std::string workspace;      ///< The file to load
+    std::string savedWorkspace; ///< The file to write
     bool requiresGpu = false;
-    std::string frames;
-    std::string shard, partsFolder;
+    std::string frames;      ///< "A:B", or empty for all
+    std::string shard;       ///< "I/N", or empty
+    std::string partsFolder; ///< Where finished shards keep their results, for resuming
     bool resumes = false;
     bool keepsGoing = false;
-    bool verifies = false;
-    std::string difference;
+    bool verifies = false;  ///< First check each step against its CPU reference
+    std::string difference; ///< Where that check saves an image of the errors
     std::string csvStyle = "plain";
     bool hasScaleBar = false, hasTimeStamp = false;
     bool quiet = false;
 
     bool takesStepsFromFile() const { return !workspace.empty() || !pipelineFile.empty(); }
 
-    // These throw an Error that names what is wrong.
+    // Both functions throw an Error that names what is wrong.
 
     /// Inputs given together with a workspace replace its sources. A kernel from a workspace or pipeline file must have
     /// been accepted by the user, or allowed by a flag.
     document::Document document() const;
 
-    /// The batch for all frames, ignoring --shard, with its inputs open.
+    /// The batch for all of `frames`, ignoring `shard`, with its inputs open.
     batch::Batch batchOf(const document::Document& document) const;
 };
 

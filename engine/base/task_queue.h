@@ -15,7 +15,7 @@ class TaskQueue {
 public:
     TaskQueue() : TaskQueue(1) {}
 
-    /// `afterEach` runs on the task's thread once its future is ready.
+    /// `afterEach` runs after each task, on its thread, when its result is already available.
     explicit TaskQueue(int concurrency, std::function<void()> afterEach = {});
     ~TaskQueue() { waitForAll(); }
     TaskQueue(const TaskQueue&) = delete;
@@ -36,7 +36,7 @@ public:
     /// Blocks until no task is queued or running.
     void waitForAll();
 
-    /// A number below the queue's concurrency that no other running task of the caller's queue has.
+    /// Called from a task: an index below its queue's concurrency, unique among that queue's running tasks.
     static int currentSlot();
 
 private:

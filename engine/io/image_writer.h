@@ -20,10 +20,10 @@ ImageFormat imageFormatOf(const std::string& path, ImagePurpose purpose, int fra
 /// What an image writer needs to know about the run.
 struct ImageWriterOptions {
     int frameCount = 1;
-    std::optional<double> frameRate;
+    std::optional<double> frameRate; ///< Per second, if the source has one
     std::function<void(const std::string&)> onWarning;
 
-    /// All files of one run must share this, by copying the same ImageWriterOptions.
+    /// How floats become integers in PNG. It is shared by copies of the options, so all files of a run get one scale.
     std::shared_ptr<FloatScaling> scaling = std::make_shared<FloatScaling>();
 };
 
@@ -31,7 +31,7 @@ struct ImageWriterOptions {
 std::unique_ptr<Writer> openImageWriter(const std::string& path, ImagePurpose purpose,
                                         const ImageWriterOptions& options);
 
-// The writers for each format.
+// The writers for each format. A still is a PNG or a JPEG, and holds one frame.
 std::unique_ptr<Writer> openNpyWriter(const std::string& path);
 std::unique_ptr<Writer> openTiffWriter(const std::string& path, const ImageWriterOptions& options);
 std::unique_ptr<Writer> openStillWriter(const std::string& path, ImageFormat format, const ImageWriterOptions& options);

@@ -16,6 +16,7 @@ class ProgramCache {
 public:
     ProgramCache(cl::Context context, cl::Device device, const DeviceInfo& info);
 
+    /// The program that holds the launch's kernel. Blocks while it compiles, and throws with the build log on failure.
     cl::Program program(const Launch& launch);
 
 private:

@@ -5,19 +5,22 @@
 namespace ocellus::runtime {
 
 /// Downloads a recording's list counters and read-back lists, and converts them to detections.
+///
+/// Call fetch() after enqueueing the recording, and wait for the batch. Then check allFit(), and await collect().
 class ListReadback {
 public:
     /// Keeps the buffers alive for fetch().
     ListReadback(const opencl::Recording& recording, const Interpreter& interpreter);
 
+    /// Like fetch(), but only the counters. Use one or the other.
     void fetchCounts(CommandBatch& commands);
-    /// Downloads the counters and the lists. Calls after the first do nothing.
+    /// Enqueues the download of the counters and the lists. Calls after the first do nothing.
     void fetch(CommandBatch& commands);
 
-    /// The lengths that the lists reached, which may exceed their capacities.
+    /// The length that each list reached, which may exceed its capacity.
     std::span<const std::uint32_t> counts() const;
     bool allFit() const;
-    /// Runs each Readback's `collect`, on a worker thread if any is slow.
+    /// Replaces `detections` with what the lists hold. Conversions that are marked as slow run on a worker thread.
     Task collect(JobContext& context, int frame, Detections& detections) const;
 
 private:

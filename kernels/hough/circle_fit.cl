@@ -93,8 +93,9 @@ KERNEL_1D void fitCircles(global const float* restrict pyramid, constant Pyramid
         const Fit initial = {(float2)(hypothesis.centre.x, hypothesis.centre.y), hypothesis.radius};
 
         int channel = 0;
-        const float rimGradient = strongestOutwardGradient(pyramid, own, channels, initial.centre, initial.radius,
-                                                           directions, &scratch, &channel);
+        const float2 outward =
+            outwardGradients(pyramid, own, channels, initial.centre, initial.radius, directions, &scratch, &channel);
+        const float rimGradient = outward.x;
         const float sign = rimGradient < 0 ? -1 : 1;
         const bool glows = isGlow(planeOf(pyramid, own, channels, channel), initial, rimGradient, directions, &scratch);
         const int oppositeEdge =
@@ -103,8 +104,7 @@ KERNEL_1D void fitCircles(global const float* restrict pyramid, constant Pyramid
         for (int isRing = 0; !glows && isRing <= (oppositeEdge != 0); ++isRing) {
             // At its inner edge, a ring has the opposite polarity.
             const float turn = isRing && oppositeEdge > 0 ? -1 : 1;
-            const bool wanted = search.polarity == Either ||
-                                (search.polarity == Bright) == (turn * (outward.x + outward.y + outward.z) < 0);
+            const bool wanted = search.polarity == Either || (search.polarity == Bright) == (turn * outward.y < 0);
             Refinement refinement = {
                 initial, hypothesis, {channel, turn * sign, isRing}, hypothesis.centre.level, wanted};
             refinement.fit.radius += 0.5F * isRing * oppositeEdge;

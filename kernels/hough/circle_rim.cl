@@ -187,12 +187,13 @@ static inline Fit fitRim(Fit fit, float minGradient, constant float2* directions
     return (Fit){fit.centre + change.xy, fit.radius + change.z, totals.s0 / counted, gradient, variance, significance};
 }
 
-// The outward gradient summed around a circle, in the channel where it is largest.
-static inline float strongestOutwardGradient(global const float* pyramid, PyramidLevel level, int channels,
-                                             float2 centre, float radius, constant float2* directions,
-                                             local ReduceScratch* scratch, int* strongestChannel)
+// The outward gradient summed around a circle, in the channel where it is largest (x) and over all channels (y).
+static inline float2 outwardGradients(global const float* pyramid, PyramidLevel level, int channels, float2 centre,
+                                      float radius, constant float2* directions, local ReduceScratch* scratch,
+                                      int* strongestChannel)
 {
     float strongest = 0;
+    float total = 0;
     *strongestChannel = 0;
     // One reduction serves eight channels.
     for (int first = 0; first < channels; first += 8) {
@@ -206,13 +207,14 @@ static inline float strongestOutwardGradient(global const float* pyramid, Pyrami
         }
         vstore8(groupReduceSum(vload8(0, gradients), scratch), 0, gradients);
         for (int channel = 0; channel < count; ++channel) {
+            total += gradients[channel];
             if (fabs(gradients[channel]) > fabs(strongest)) {
                 strongest = gradients[channel];
                 *strongestChannel = first + channel;
             }
         }
     }
-    return strongest;
+    return (float2)(strongest, total);
 }
 
 static inline bool isGlow(Plane plane, Fit fit, float rimGradient, constant float2* directions,

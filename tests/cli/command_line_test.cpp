@@ -86,7 +86,9 @@ private Q_SLOTS:
                 intervals[2].startsWith("b.png,4,4,"));
 
         const QList<QByteArray> rows = cli(run + "--step circles --frames :2").output.trimmed().split('\n');
-        QCOMPARE(qRound(rows.back().split(',').at(rows[0].split(',').indexOf("x3")).toDouble()), 199);
+        const auto match = std::ranges::find_if(rows, [](const QByteArray& row) { return row.contains(",object,"); });
+        QVERIFY(match != rows.end());
+        QCOMPARE(qRound(match->split(',').at(rows[0].split(',').indexOf("x3")).toDouble()), 199);
         QVERIFY(std::ranges::all_of(rows, [&](const QByteArray& row) { return row.count(',') == rows[0].count(','); }));
         VERIFY_CONTAINS(cli("run a.png --appearances when.csv").report, "needs a match step");
     }
@@ -112,7 +114,7 @@ private Q_SLOTS:
                         "1 of 3 frames");
         QCOMPARE(QJsonDocument::fromJson(tempDir().read("r.json"))["frames"][0]["circles"].toArray().size(), 2);
         tempDir().write("b.png", randomImage({5, 4}, SampleType::UInt8));
-        VERIFY_CONTAINS(cli("run . --step volume").report, "b.png\", is 5×4 grey uint8, and those before it are 90×70");
+        VERIFY_CONTAINS(cli("run . --step volume").report, "b.png\", is 5×4 uint8, and those before it are 90×70");
     }
 
     void failuresHaveTheirExitCodes_data()

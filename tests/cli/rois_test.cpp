@@ -77,7 +77,8 @@ private Q_SLOTS:
     void hyperstackRoisHaveChannelSliceAndTime()
     {
         writeImageJ("h.tif", 12, "images=12\nchannels=2\nslices=3\nframes=2\n");
-        QCOMPARE(positionsOf("h.tif --frames 4:8"), "0/1,3,1 0/2,3,1 0/1,1,2 0/2,1,2");
+        // ImageJ shows an ROI of channel 0 on every channel.
+        QCOMPARE(positionsOf("h.tif --frames 2:4"), "0/0,3,1 0/0,1,2");
         QCOMPARE(positionsOf("h.tif --channel 1 --time 1"), "0/2,1,2 0/2,2,2 0/2,3,2");
     }
 
@@ -130,7 +131,7 @@ private Q_SLOTS:
         QCOMPARE(cli(run + "--shard 0/2 --results 0.json").report, "exit 0: ");
         QCOMPARE(cli(run + "--shard 1/2 --results 1.json").report, "exit 0: ");
         QCOMPARE(cli("merge 0.json 1.json --rois merged.zip").report, "exit 0: ");
-        QCOMPARE(tempDir().read("whole.zip").count("Iout"), 6);
+        QCOMPARE(tempDir().read("whole.zip").count("Iout"), 4);
         QCOMPARE(tempDir().read("merged.zip"), tempDir().read("whole.zip"));
     }
 };

@@ -86,7 +86,7 @@ private Q_SLOTS:
                                               {"part1.json part1.json", "are both shard 1"},
                                               {"whole.json", "not made with --shard"},
                                               {"cut.json", "\"cut.json\": line"},
-                                              {"wrong.json", "a circle has an invalid radius"}}) {
+                                              {"wrong.json", "a circle has an invalid size"}}) {
             const QString report = cli(QString("merge part0.json %1 part2.json --results all.json").arg(middle)).report;
             VERIFY_CONTAINS(report, "exit 1: ");
             VERIFY_CONTAINS(report, message);

@@ -273,7 +273,7 @@ private Q_SLOTS:
               ome(R"(DimensionOrder="XYZCT" SizeC="2")", R"(<TiffData IFD="7"/>)"), ome("").left(140)}) {
             const std::string path = tempDir.writeNumberedPages("a.tif", 2, description);
             QCOMPARE(valuesOf(path, {}), QList({0, 1}));
-            VERIFY_CONTAINS(errorOf([&] { valuesOf(path, {1}); }), "not a hyperstack");
+            VERIFY_CONTAINS(errorOf([&] { valuesOf(path, {1}); }), "it has no channel");
         }
     }
 

@@ -133,7 +133,7 @@ private Q_SLOTS:
         QCOMPARE(read("'descr': '<f2', 'fortran_order': False, 'shape': (1, 3)", "003c 00c1 0100"),
                  QList<float>({1, -2.5, 0x1p-24}));
         QCOMPARE(read("'shape': (1, 1, 4), 'descr': '|u1', 'fortran_order': False", "01 02 03 ff"),
-                 QList<float>({1, 2, 3}));
+                 QList<float>({1, 2, 3, 255}));
         QCOMPARE(read("'descr': '|b1', 'fortran_order': False, 'shape': (2, 1)", "01 00"), QList<float>({1, 0}));
     }
 
@@ -156,7 +156,7 @@ private Q_SLOTS:
         row("a strip a row", "w", {{TIFFTAG_ROWSPERSTRIP, 1}}, "0102|0304", {1, 2, 3, 4});
         row("tile", "w", {{TIFFTAG_TILEWIDTH, 16}, {TIFFTAG_TILELENGTH, 16}}, "0102" + QString(28, 'f') + "0304",
             {1, 2, 3, 4});
-        row("grey with alpha", "w", {{TIFFTAG_SAMPLESPERPIXEL, 2}}, "01ff 02ff 03ff 04ff", {1, 2, 3, 4});
+        row("two channels", "w", {{TIFFTAG_SAMPLESPERPIXEL, 2}}, "0105 0206 0307 0408", {1, 5, 2, 6, 3, 7, 4, 8});
         row("turned right", "w", {{TIFFTAG_ORIENTATION, ORIENTATION_RIGHTTOP}}, "01020304", {3, 1, 4, 2});
         row("planar", "w",
             {{TIFFTAG_IMAGELENGTH, 1},

@@ -192,7 +192,7 @@ private Q_SLOTS:
                           "</Image></OME>"));
         addFlat(file, 4, 4, 2);
         addFlat(file, 4, 4, 3);
-        QCOMPARE(framesOf(file), QList({2, 3}));
+        QCOMPARE(framesOf(file, {.channel = 0}), QList({2}));
         QCOMPARE(framesOf(file, {.channel = 1}), QList({3}));
     }
 };

@@ -109,7 +109,8 @@ private Q_SLOTS:
         QCOMPARE(read("0000 00c8", grey), QList<float>({255, 55}));
         QCOMPARE(read("0500 06c8", grey), QList<float>({5, 6}));
         QCOMPARE(read("05c8 05c8", grey), QList<float>({5, 5}));
-        QCOMPARE(read("0500 05c8", samples(PHOTOMETRIC_MINISBLACK, 2, 8)), QList<float>({5, 5}));
+        // With no tag that calls it alpha, the second sample is data.
+        QCOMPARE(read("0500 05c8", samples(PHOTOMETRIC_MINISBLACK, 2, 8)), QList<float>({5, 0, 5, 200}));
     }
 
     void unsupportedTiffVariantIsNamed()

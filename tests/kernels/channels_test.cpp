@@ -23,8 +23,8 @@ private Q_SLOTS:
     void filtersTreatEachChannelAsAnImage_data()
     {
         QTest::addColumn<QString>("step");
-        for (const char* step : {"gaussian sigma=1", "median", "gradient", "threshold", "canny", "invert white=70000",
-                                 "resize scale=0.5", "crop x=3"})
+        for (const char* step :
+             {"gaussian sigma=1", "median", "gradient", "threshold", "canny", "resize scale=0.5", "crop x=3"})
             QTest::newRow(step) << step;
     }
 

@@ -109,7 +109,7 @@ private Q_SLOTS:
 
         // Corrections survive a change of settings. The radius is typed in µm.
         user().type("Max radius", "14");
-        QCOMPARE(std::get<double>(workspace().pipeline().at(0).settings.given().at("max-radius")), 28.0);
+        QCOMPARE(formatValue(workspace().pipeline().at(0).settings.given().at("max-radius")), "14um");
         QVERIFY(user().waitForResult() && user().waitForText("5 circles, tracked over 6 frames"));
         QCOMPARE(std::ranges::count(columnIn<int>(preview().result.detections, "manual"), 1), 2);
 

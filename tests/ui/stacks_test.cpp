@@ -102,7 +102,7 @@ private Q_SLOTS:
         };
         QCOMPARE(QList({colourAt(20), colourAt(44)}), QList({qRgb(0, 255, 0), qRgb(255, 0, 255)}));
 
-        user().click("Display");
+        user().press(Qt::Key_3, Qt::AltModifier);
         user().click("Channel 0");
         user().pickFromMenu("Colour of channel 1", "White");
         user().dragSlider("White point of channel 1", 1);

@@ -13,10 +13,10 @@ namespace ocellus::controllers {
 struct SourceCounts {
     int frames = 0; ///< Processed or skipped
     int skipped = 0;
-    std::vector<std::pair<const Schema*, std::size_t>> rows; ///< Of each table, in the pipeline's order
-    QString problem; ///< The error that stopped the source, or else that of the first skipped frame
-    bool hasFailed = false;
-    bool isComplete = false;
+    std::vector<std::pair<const Schema*, std::size_t>> rows; ///< The row count of each kind of detection
+    QString problem;         ///< The error that stopped the source, or else that of the first skipped frame
+    bool hasFailed = false;  ///< It was stopped, or every frame was skipped
+    bool isComplete = false; ///< Counting has ended, even if by failure
 
     static SourceCounts of(const Detections& detections);
     void addRowsOf(const SourceCounts& other);
@@ -30,6 +30,7 @@ class BatchCounter : public QObject {
 public:
     BatchCounter(model::Workspace& workspace, DeviceController& devices);
 
+    /// Discards all counts, and starts again.
     void start();
 
     /// Keeps the counts of completed sources.

@@ -17,7 +17,7 @@ class Notice : public QFrame {
 public:
     Notice();
 
-    /// `role` is Role::Notice or Role::Alert. An empty message hides the bar.
+    /// `role` is Role::Notice for information, or Role::Alert for a problem. An empty message hides the bar.
     void showMessage(const QString& message, Role role = Role::Alert);
 
     /// Adds a line to the list under the message. showMessage() clears that list.

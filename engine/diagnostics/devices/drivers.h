@@ -18,7 +18,7 @@ struct Driver {
 /// The folder that the ICD loader searches for vendor files.
 std::string vendorFolder();
 
-/// The registered drivers, not yet probed.
+/// The registered drivers. The caller probes each in a worker, and fills in `probe` or `probeFailure`.
 std::vector<Driver> listDrivers();
 
 /// How long a driver may take to start: OCELLUS_PROBE_SECONDS, or 30 s by default.
@@ -26,14 +26,15 @@ std::chrono::duration<double> probeTimeout();
 
 /// Facts about the machine that can explain a missing device.
 struct SystemInfo {
-    bool hasNvidiaDriver = false;
+    bool hasNvidiaDriver = false;            ///< The kernel module is loaded
     std::vector<std::string> forbiddenNodes; ///< GPU device nodes that this user may not open
 
+    /// Reads /proc and /dev under `root`, which is "/" except in tests.
     static SystemInfo under(const std::string& root);
 };
 
-/// Possible reasons for a missing device, one cause and its fix per line. With `hasNoDevice`, also reports conditions
-/// that are normal on a machine with working devices.
+/// Possible reasons for a missing device, one cause and its fix per line. If no device at all was found, set
+/// `hasNoDevice`: each driver that offers none is then explained too.
 std::vector<std::string> explainMissingDevices(const std::vector<Driver>& drivers, const SystemInfo& machine,
                                                bool hasNoDevice);
 

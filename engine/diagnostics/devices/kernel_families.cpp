@@ -48,9 +48,13 @@ SelfTestCases transferCases()
 
 SelfTestCases preparationCases()
 {
-    SelfTestCases cases =
-        casesOn({samples::drawDeadLeaves(colourShape, 1)},
-                {{"median"}, {"resize"}, {"background"}, {"channel"}, {"crop", "x=9"}, {"threshold"}});
+    SelfTestCases cases = casesOn({samples::drawDeadLeaves(colourShape, 1)}, {{"median"},
+                                                                              {"resize"},
+                                                                              {"background"},
+                                                                              {"channel"},
+                                                                              {"crop", "x=9"},
+                                                                              {"threshold"},
+                                                                              {"combine", "by=multiply"}});
     const Image flat = fewDroplets();
     const double mean = cv::mean(asMat(flat))[0];
     cases.push_back(caseWithImage({"background"}, {.image = flat, .means = {mean}}, cases.front().frames.front()));
@@ -127,7 +131,9 @@ std::span<const KernelFamily> kernelFamilies()
 {
     static const std::vector<KernelFamily> all{
         {"transfers", {"invert"}, transferCases},
-        {"preparation", {"median", "resize", "background", "channel", "crop", "threshold"}, preparationCases},
+        {"preparation",
+         {"median", "resize", "background", "channel", "crop", "threshold", "combine"},
+         preparationCases},
         {"filters", {"gaussian", "convolve"}, filterCases},
         {"formulas and noise", {"expression", "noise"}, formulaCases},
         {"edges", {"canny", "gradient"}, edgeCases},

@@ -11,7 +11,7 @@ struct TiffLayout {
     /// Throws if the page is too large, or of a kind that cannot be read.
     explicit TiffLayout(const TiffFile& file);
 
-    /// Whether the stored samples are pixel values or palette indices. Other colour spaces need libtiff's conversion.
+    /// True for grey, RGB and palette pages, whose samples are read directly. Others need libtiff's conversion to RGB.
     bool storesValues() const;
 
     /// The number of channels that are separate measurements. Colour counts as one.
@@ -20,15 +20,16 @@ struct TiffLayout {
     /// For a message, as in "16-bit CMYK".
     std::string describeColours() const;
 
-    /// The byte distance between contiguous planes under this directory. Throws if the planes could differ in length.
+    /// For a stack whose images follow one another under a single directory: the bytes from one to the next. Throws if
+    /// they could differ in length.
     std::uint64_t planeStride(const TiffFile& file) const;
 
     Shape shape; ///< Without alpha, and with one channel for a palette
     RawFormat format;
-    int storedChannels = 1;
+    int storedChannels = 1; ///< Including alpha
     int photometric = PHOTOMETRIC_MINISBLACK;
     int compression = COMPRESSION_NONE;
-    bool planar = false;
+    bool planar = false;   ///< The channels are stored one after another, not interleaved
     bool hasAlpha = false; ///< Alpha follows the channels of `shape`
 };
 

@@ -35,7 +35,7 @@ Resource* allocated(Resource* resource)
     return resource ? resource : throw std::bad_alloc();
 }
 
-/// Returns a non-negative result, or throws an Error that explains the code.
+/// Returns `result`, or throws an Error that explains it if it is negative.
 int check(int result);
 
 /// Opens a local video file only: no playlist, device or network address. Throws if it is not a video.
@@ -46,6 +46,7 @@ bool isAvi(const AVFormatContext& file);
 /// The stream's 3×3 display matrix, or null.
 const std::int32_t* displayMatrixOf(const AVStream& stream);
 
+/// Opens the file for writing.
 Owner<AVFormatContext> createMp4(const std::string& path);
 
 Owner<AVFrame> allocateFrame(int width, int height, AVPixelFormat format);
@@ -55,10 +56,11 @@ const AVPixFmtDescriptor& formatOf(const AVFrame& frame);
 /// The bits of one sample.
 int depthOf(const AVFrame& frame);
 
-/// Converts between pixel formats at full precision, using the frames' stated colour matrix and range. It uses several
-/// threads, since at that precision it is slower than decoding.
+/// Converts between pixel formats with exact rounding and interpolated chroma, using the frames' stated colour matrix
+/// and range. It uses several threads, since that is slower than decoding.
 class Converter {
 public:
+    /// `to` must come from allocateFrame(), and may have another size.
     void convert(const AVFrame& from, AVFrame& to);
 
 private:

@@ -9,6 +9,7 @@ class ImageSharer : public QObject {
     Q_OBJECT
 
 public:
+    /// `window` owns it, and is the source of drags. With no image in view, copy() and drag() do nothing.
     ImageSharer(model::Workspace& workspace, const controllers::PreviewController& previews, QWidget& window);
 
     void copy();

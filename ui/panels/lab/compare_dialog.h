@@ -12,7 +12,8 @@ namespace ocellus::panels {
 
 class ComparisonChart;
 
-/// Dialog that benchmarks variants of a user kernel. Its input is the current frame, run through the earlier steps.
+/// Dialog that times a user kernel with several macro definitions and work-group sizes. Its input is the current frame,
+/// run through the earlier steps.
 class CompareDialog : public tasks::TaskDialog {
     Q_OBJECT
 
