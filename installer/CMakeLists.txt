@@ -10,7 +10,7 @@ install(FILES ${resources}/ocellus.desktop DESTINATION ${share}/applications)
 install(FILES ${resources}/icons/ocellus.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
 install(FILES ${resources}/ocellus-mime.xml DESTINATION ${share}/mime/packages RENAME ocellus.xml)
 install(FILES ${resources}/org.ocellus.Ocellus.metainfo.xml DESTINATION ${share}/metainfo)
-install(FILES ../README.md ../CHANGELOG.md DESTINATION ${doc})
+install(FILES ../README.md ../CHANGELOG.md ../CONTRIBUTING.md DESTINATION ${doc})
 install(DIRECTORY ../docs ${resources}/examples DESTINATION ${doc} PATTERN .clang-format EXCLUDE)
 
 foreach(program ocellus ocellus-cli)

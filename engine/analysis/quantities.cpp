@@ -75,6 +75,8 @@ std::vector<Quantity> quantitiesOf(const Table& table)
     std::ranges::move(measured, std::back_inserter(all));
     if (table.find(Role::Motion))
         all.push_back(speedQuantity(table));
+    // There may be many channels, which would push the other columns out of view.
+    std::ranges::stable_partition(all, [](const Quantity& quantity) { return !quantity.name.starts_with("mean_c"); });
     return all;
 }
 

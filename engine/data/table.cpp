@@ -65,6 +65,14 @@ double factorFor(const Field& field, double scale)
     return field.dimension == Dimension::Length || field.role == Role::Scale ? scale : 1;
 }
 
+double offsetFor(Role role, const Table& table, std::size_t row, const ScaleOffset& mapping)
+{
+    if (role != Role::Rho)
+        return (role == Role::X ? mapping.x : 0) + (role == Role::Y ? mapping.y : 0);
+    const double theta = table.number(Role::Angle, row).value_or(0) * degree;
+    return mapping.x * std::cos(theta) + mapping.y * std::sin(theta);
+}
+
 } // namespace
 
 Field fields::channelMean(int channel)
@@ -226,12 +234,7 @@ void Table::append(Table other)
 
 void Table::map(const ScaleOffset& mapping)
 {
-    const auto offsetOf = [&](Role role, std::size_t row) {
-        if (role != Role::Rho)
-            return (role == Role::X ? mapping.x : 0) + (role == Role::Y ? mapping.y : 0);
-        const double theta = number(Role::Angle, row).value_or(0) * degree;
-        return mapping.x * std::cos(theta) + mapping.y * std::sin(theta);
-    };
+
     for (Column& column : columns_) {
         const Field& field = column.field;
         if (field.role == Role::Vertices || field.role == Role::Matches) {
@@ -243,7 +246,8 @@ void Table::map(const ScaleOffset& mapping)
         } else if (auto* values = std::get_if<std::vector<float>>(&column.values)) {
             const double factor = factorFor(field, mapping.scale);
             for (std::size_t row = 0; row < size_; ++row)
-                (*values)[row] = static_cast<float>(factor * (*values)[row] + offsetOf(field.role, row));
+                (*values)[row] =
+                    static_cast<float>(factor * (*values)[row] + offsetFor(field.role, *this, row, mapping));
         }
     }
 }

@@ -172,6 +172,15 @@ Error failureToRead(const std::string& path)
     return {ErrorKind::File, "Cannot read \"{}\": {}", path, currentError().what()};
 }
 
+std::optional<PixelSize> pixelSizeIn(const Json& origin)
+{
+    if (!origin.contains("micrometres"))
+        return std::nullopt;
+    const Json& size = listOf(origin["micrometres"], "micrometres", 2);
+    return PixelSize{numberOf(size.front(), "micrometres", anyPositive),
+                     numberOf(size.back(), "micrometres", anyPositive)};
+}
+
 } // namespace
 
 ShardFile::ShardFile(Catalogue catalogue, std::string path) : path_(std::move(path))
@@ -230,11 +239,7 @@ void ShardFile::scan(Catalogue catalogue)
             metadata.rate = numberOf(each["rate"], "rate", anyPositive);
         if (each.contains("orientation"))
             metadata.tiffOrientation = orientationOf(each["orientation"]);
-        if (each.contains("micrometres")) {
-            const Json& size = listOf(each["micrometres"], "micrometres", 2);
-            metadata.pixelSize = {numberOf(size.front(), "micrometres", anyPositive),
-                                  numberOf(size.back(), "micrometres", anyPositive)};
-        }
+        metadata.pixelSize = pixelSizeIn(each);
     }
 }
 

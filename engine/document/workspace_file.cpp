@@ -185,14 +185,14 @@ void saveWorkspace(const Document& document, const std::string& path)
             throw file.failure(fmt::format("the name \"{}\" is not UTF-8, so rename that file first", source.path));
     }
 
-    Json json{{"format", workspaceFormat},
-              {"version", workspaceVersion},
-              {"saved-in", folder.string()},
-              {"sources", sources},
-              {"steps", stepsToJson(document.pipeline, path)},
-              {"display", toJson(document.appearance)},
-              {"view", toJson(document.viewState)},
-              {"measuring", toJson(document.measurementSettings, folder)}};
+    const Json json{{"format", workspaceFormat},
+                    {"version", workspaceVersion},
+                    {"saved-in", folder.string()},
+                    {"sources", sources},
+                    {"steps", stepsToJson(document.pipeline, path)},
+                    {"display", toJson(document.appearance)},
+                    {"view", toJson(document.viewState)},
+                    {"measuring", toJson(document.measurementSettings, folder)}};
 
     file.append(dump(json, 2) + "\n");
     file.commit();

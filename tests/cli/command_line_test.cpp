@@ -60,12 +60,14 @@ private Q_SLOTS:
         QCOMPARE(frames[1]["index"].toInt(), 3);
     }
 
-    void hyperstackVolumeNeedsChannelAndTime()
+    void hyperstackVolumeNeedsOneTimePoint()
     {
         tempDir().writeNumberedPages("h.tif", 12, "ImageJ=1\nchannels=2\nslices=3\nframes=2\n");
         QCOMPARE(QJsonDocument::fromJson(cli("info h.tif --json").output)["hyperstack"]["slices"].toInt(), 3);
-        VERIFY_CONTAINS(cli("run h.tif --step volume").report, "Choose one with --channel");
-        VERIFY_CONTAINS(cli("run h.tif --channel 1 --step volume").report, "Choose one with --time");
+        VERIFY_CONTAINS(cli("run h.tif --step volume").report, "Choose one with --time");
+        VERIFY_CONTAINS(cli("run h.tif --time 1 --step project method=sum --out both.tif").report, "exit 0");
+        QCOMPARE(tempDir().readImage("both.tif").at(0, 0, 0), 6 + 8 + 10);
+        QCOMPARE(tempDir().readImage("both.tif").at(0, 0, 1), 7 + 9 + 11);
         VERIFY_CONTAINS(cli("run h.tif --channel 1 --time 1 --step project method=sum --out p.png --memory 1M").report,
                         "may take 1.0 MB");
         QCOMPARE(tempDir().readImage("p.png").at(0, 0), 7 + 9 + 11);

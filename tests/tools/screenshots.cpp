@@ -1,7 +1,11 @@
 // Regenerates the manual's screenshots by driving the real window: screenshots FOLDER
 
 #include "engine/diagnostics/lab/kernel_example.h"
+#include "engine/diagnostics/samples/scenes.h"
 #include "engine/platform/files.h"
+#include "tests/support/harness.h"
+#include "tests/support/images.h"
+#include "tests/support/temp_dir.h"
 #include "tests/support/test_application.h"
 #include "tests/ui/simulated_user.h"
 #include "ui/panels/timeline/timeline_view.h"
@@ -116,6 +120,26 @@ void showVolume(const QDir& folder)
     scene.save("volume");
 }
 
+void showChannels(const QDir& folder)
+{
+    constexpr Shape shape{640, 480};
+    std::vector<Circle> circles = samples::scatterCircles(shape, 30, 22, 40, 1);
+    const Image cells = samples::drawDroplets(shape, circles, 1);
+    for (Circle& circle : circles)
+        circle.radius /= 2;
+    const Image nuclei = samples::drawDroplets(shape, circles, 2);
+    const auto valueAt = [&](int x, int y, int channel) { return 12 * (channel == 0 ? cells : nuclei).at(x, y); };
+
+    const TempDir tempDir;
+    Scene scene(folder, {});
+    scene.drop(tempDir.write("cells.tif", generateImage({shape.width, shape.height, 2}, SampleType::UInt16, valueAt)));
+    scene.window().workspace().setPipeline(pipelineOf("circles channel=1"));
+    scene.press(Qt::Key_F9);
+    scene.press(Qt::Key_3, Qt::AltModifier);
+    scene.waitUntilIdle();
+    scene.save("channels");
+}
+
 void showObject(const QDir& folder)
 {
     Scene scene(folder, "Pan");
@@ -154,6 +178,7 @@ int makeScreenshots()
     showDroplets(folder);
     showMeasuring(folder);
     showVolume(folder);
+    showChannels(folder);
     showObject(folder);
     showLab(folder);
     showDisplay(folder);

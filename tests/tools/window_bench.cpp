@@ -96,7 +96,7 @@ public:
 
     void run()
     {
-        open(tempDir_.write("picture.png", frameAt(0)));
+        open(tempDir_.write("image.png", frameAt(0)));
         for (const char* step : {"Gaussian blur", "Circles"})
             user_.addStep(step);
         user_.waitForResult();

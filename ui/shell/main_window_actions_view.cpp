@@ -57,7 +57,7 @@ void MainWindowActions::addDisplayActions(QMenu& menu)
     const panels::ViewerPanel* viewer = &targets_.viewer;
     menu.addSeparator();
     toolBar_->addSeparator();
-    QAction* detections = addToggle(menu, tr("Fi&ndings"), Qt::Key_F, [viewer](bool shows) {
+    QAction* detections = addToggle(menu, tr("&Detections"), Qt::Key_F, [viewer](bool shows) {
         for (panels::AbstractView* view : viewer->views())
             view->setDetectionsVisible(shows);
     });

@@ -75,6 +75,7 @@ void DetectionsCsv::addRows(CsvBuilder& csv, const FrameResult& result, const Ta
     // If only some files have a pixel size, the others leave the calibrated cells empty.
     const std::vector<CsvCell> cells = csvCellsOf(table, UnitScale::of(result));
     std::vector<std::vector<CsvCell>::const_iterator> ofColumn;
+    ofColumn.reserve(names_.size());
     for (const std::string& name : names_)
         ofColumn.push_back(std::ranges::find(cells, name, &CsvCell::name));
 

@@ -1,5 +1,6 @@
 #include "engine/io/tables/results_writer.h"
 
+#include "engine/analysis/quantities.h"
 #include "engine/data/results_format.h"
 #include "engine/io/byte_reader.h"
 #include "engine/io/tables/json_text.h"

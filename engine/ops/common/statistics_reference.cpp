@@ -78,8 +78,8 @@ std::optional<float> cleanStepAt(const Planes& planes, cv::Point pixel, SampleTy
         if (own && (!widest || own->high - own->low > widest->high - widest->low))
             widest = own;
     }
-    const float saturated =
-        withSampleType(type, []<typename Sample>(Sample) -> float { return std::numeric_limits<Sample>::max(); });
+    const float saturated = withSampleType(
+        type, []<typename Sample>(Sample) { return static_cast<float>(std::numeric_limits<Sample>::max()); });
     if (!widest || widest->touchPlateau() || widest->max >= saturated)
         return std::nullopt;
     return widest->high - widest->low;

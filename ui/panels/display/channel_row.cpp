@@ -28,6 +28,7 @@ ChannelRow::ChannelRow(model::Workspace& workspace, int channel)
     reset_->setCheckable(true);
 
     auto* heading = new QHBoxLayout;
+    heading->setSpacing(6);
     heading->addWidget(shown_, 1);
     for (QWidget* widget : std::initializer_list<QWidget*>{numbers_, reset_, colour_})
         heading->addWidget(widget);

@@ -113,7 +113,7 @@ QVariant DetectionsModel::headerData(int section, Qt::Orientation orientation, i
     if (section == 0)
         return "#";
     const analysis::Quantity& quantity = quantityIn(section);
-    const bool hasUnits = scale_.isCalibrated() || quantities_.back().dimension == Dimension::Speed;
+    const bool hasUnits = scale_.isCalibrated() || table_->find(Role::Motion);
     return (section == sortColumn_ ? arrow : QString()) + model::translated(quantity.name) +
            (hasUnits ? '\n' + model::toQt(scale_.symbol(quantity.dimension)) : QString());
 }
