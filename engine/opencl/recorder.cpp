@@ -1,5 +1,7 @@
 #include "engine/opencl/recorder.h"
 
+#include "engine/base/error.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>

@@ -20,7 +20,7 @@ class FaultyDevicesTest : public CommandLineFixture {
         QDir(tempDir().folder()).mkdir("vendors");
         tempDir().write("vendors/pocl.icd", readFile("/etc/OpenCL/vendors/pocl.icd"));
         return {"OCL_ICD_VENDORS=" + tempDir().folder() + "/vendors", "POCL_DEVICES=" + devices,
-                "POCL_MAX_PTHREAD_COUNT=1", "OPENCL_LAYERS=" OCELLUS_FAULTY_LAYER, "FAULT=" + fault};
+                "POCL_MAX_PTHREAD_COUNT=1", QString("OPENCL_LAYERS=") + OCELLUS_FAULTY_LAYER, "FAULT=" + fault};
     }
 
     void writeFortyCircles() const

@@ -191,8 +191,8 @@ private Q_SLOTS:
     {
         const TempDir first;
         const TempDir second;
-        io::Inputs inputs(std::vector{first.write("a.png", discAt(30)), first.write("b.png", discAt(30)),
-                                      second.write("c.png", discAt(30))});
+        const io::Inputs inputs(std::vector{first.write("a.png", discAt(30)), first.write("b.png", discAt(30)),
+                                            second.write("c.png", discAt(30))});
         QCOMPARE(QList({inputs.sourceOf(1).sequenceStart, inputs.sourceOf(2).sequenceStart}), QList({0, 2}));
     }
 

@@ -15,7 +15,7 @@
 namespace ocellus::test {
 namespace {
 
-FrameResult resultWith(std::vector<Circle> circles)
+FrameResult resultWith(const std::vector<Circle>& circles)
 {
     return {.frame = {Image::withoutPixels({{200, 100}}), "a.png"}, .detections = foundBy("circles", circles)};
 }

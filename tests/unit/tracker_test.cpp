@@ -32,7 +32,7 @@ public:
     {
     }
 
-    std::vector<int> trackIdsOf(std::vector<Circle> circles)
+    std::vector<int> trackIdsOf(const std::vector<Circle>& circles)
     {
         const Frame frame{.image = Image::withoutPixels({{size_.width, size_.height}}),
                           .index = index_++,

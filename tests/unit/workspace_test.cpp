@@ -71,7 +71,7 @@ private Q_SLOTS:
     void version2LoadsAndRoundTrips()
     {
         const std::string folder = OCELLUS_SOURCE_DIR "/tests/formats/";
-        document::Document document = document::loadWorkspace(ops::catalogue(), folder + "workspace-2.ocellus");
+        const document::Document document = document::loadWorkspace(ops::catalogue(), folder + "workspace-2.ocellus");
         analysis::MeasurementSettings measurementSettings{
             Length{250, LengthUnit::Nanometre},
             LengthUnit::Micrometre,

@@ -45,8 +45,8 @@ std::string paintOf(std::string_view part, const QColor& colour)
 
 class SvgWriter : public io::Writer {
 public:
-    SvgWriter(const std::string& path, batch::SvgBackground background, const Appearance& appearance)
-        : io::Writer(path), background_(background), appearance_(appearance)
+    SvgWriter(const std::string& path, batch::SvgBackground background, Appearance appearance)
+        : io::Writer(path), background_(background), appearance_(std::move(appearance))
     {
     }
 

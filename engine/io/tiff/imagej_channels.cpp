@@ -2,6 +2,7 @@
 
 #include "engine/io/byte_reader.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -11,6 +12,37 @@ namespace {
 constexpr std::uint32_t blockLengthsTag = 50838, blocksTag = 50839;
 constexpr std::size_t lutLevels = 256; ///< All reds, then all greens, then all blues
 
+std::uint32_t wordAt(std::string_view bytes, std::size_t at, bool isBig)
+{
+    return isBig ? bigEndian(bytes, at, 4) : littleEndian(bytes, at, 4);
+}
+
+Channel& channelAt(std::vector<Channel>& channels, std::size_t index)
+{
+    channels.resize(std::max(channels.size(), index + 1));
+    return channels[index];
+}
+
+std::uint32_t lastColourOf(std::string_view lut)
+{
+    const auto level = [lut](std::size_t colour) { return bigEndian(lut, (colour + 1) * lutLevels - 1, 1); };
+    return level(0) << 16U | level(1) << 8U | level(2);
+}
+
+/// The block has two doubles for each channel.
+void readRanges(std::string_view block, bool isBig, std::vector<Channel>& channels)
+{
+    const auto number = [&](std::size_t at) {
+        const std::uint64_t high = wordAt(block, at + (isBig ? 0 : 4), isBig);
+        return static_cast<float>(std::bit_cast<double>(high << 32U | wordAt(block, at + (isBig ? 4 : 0), isBig)));
+    };
+    for (std::size_t channel = 0; channel < block.size() / 16; ++channel) {
+        const DisplayRange range{number(16 * channel), number(16 * channel + 8)};
+        if (range.black < range.white && std::isfinite(range.white - range.black))
+            channelAt(channels, channel).range = range;
+    }
+}
+
 } // namespace
 
 std::vector<Channel> readImageJChannels(const TiffFile& file)
@@ -19,9 +51,6 @@ std::vector<Channel> readImageJChannels(const TiffFile& file)
     const std::string_view lengths = file.privateField(blockLengthsTag);
     const std::string_view blocks = file.privateField(blocksTag);
     const bool isBig = blocks.starts_with("IJIJ");
-    const auto word = [isBig](std::string_view bytes, std::size_t at) {
-        return isBig ? bigEndian(bytes, at, 4) : littleEndian(bytes, at, 4);
-    };
     std::vector<std::string_view> parts;
     for (std::size_t at = 0, start = 0; at + 4 <= lengths.size() && start <= blocks.size(); at += 4) {
         parts.push_back(blocks.substr(start, littleEndian(lengths, at, 4)));
@@ -30,29 +59,16 @@ std::vector<Channel> readImageJChannels(const TiffFile& file)
     if (parts.empty() || (!isBig && !blocks.starts_with("JIJI")))
         return {};
 
+    // The first block lists the others, as pairs of a type and a count.
     std::vector<Channel> channels;
-    const auto channel = [&channels](std::size_t index) -> Channel& {
-        channels.resize(std::max(channels.size(), index + 1));
-        return channels[index];
-    };
-    const auto number = [&](std::string_view bytes, std::size_t at) {
-        return static_cast<float>(std::bit_cast<double>(std::uint64_t{word(bytes, at + (isBig ? 0 : 4))} << 32U |
-                                                        word(bytes, at + (isBig ? 4 : 0))));
-    };
-    const auto level = [](std::string_view lut, std::size_t colour) {
-        return bigEndian(lut, (colour + 1) * lutLevels - 1, 1);
-    };
     auto next = parts.begin() + 1;
     for (std::size_t at = 4; at + 8 <= parts.front().size(); at += 8) {
-        const std::uint32_t type = word(parts.front(), at);
-        for (std::size_t i = 0; i < word(parts.front(), at + 4) && next != parts.end(); ++i, ++next) {
+        const std::uint32_t type = wordAt(parts.front(), at, isBig);
+        for (std::size_t i = 0; i < wordAt(parts.front(), at + 4, isBig) && next != parts.end(); ++i, ++next) {
             if (type == bigEndian("luts", 0, 4) && next->size() == 3 * lutLevels)
-                channel(i).colour = level(*next, 0) << 16U | level(*next, 1) << 8U | level(*next, 2);
-            for (std::size_t c = 0; type == bigEndian("rang", 0, 4) && 16 * (c + 1) <= next->size(); ++c) {
-                if (const DisplayRange range{number(*next, 16 * c), number(*next, 16 * c + 8)};
-                    range.black < range.white && std::isfinite(range.white - range.black))
-                    channel(c).range = range;
-            }
+                channelAt(channels, i).colour = lastColourOf(*next);
+            if (type == bigEndian("rang", 0, 4))
+                readRanges(*next, isBig, channels);
         }
     }
     return channels;

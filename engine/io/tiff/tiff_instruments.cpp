@@ -38,9 +38,9 @@ std::optional<double> convertedLength(std::optional<double> length, std::optiona
 /// An INI file in metres. [Scan] describes the beam that made this image; [EScan] and [IScan] each describe one beam.
 std::optional<PixelSize> feiPixelSize(std::string_view text)
 {
-    for (const std::string_view part : {textAfter(text, "[Scan]", "["), text}) {
+    for (const std::string_view section : {textAfter(text, "[Scan]", "["), text}) {
         const auto length = [&](std::string_view key) {
-            return convertedLength(parseNumber(textAfter(part, key)), micrometresPerMetre);
+            return convertedLength(parseNumber(textAfter(section, key)), micrometresPerMetre);
         };
         const std::optional<double> x = length("PixelWidth=");
         if (const auto size = validPixelSize(x, length("PixelHeight=").value_or(x.value_or(0))))
@@ -79,7 +79,7 @@ struct LsmInfo {
     static std::optional<LsmInfo> of(const TiffFile& file)
     {
         const std::string_view bytes = file.privateField(private_tag::lsmInfo);
-        if (bytes.size() < 64 || !bytes.starts_with("\x4C\x49"))
+        if (bytes.size() < 64 || !bytes.starts_with("LI"))
             return std::nullopt;
         const auto count = [&](std::size_t at) { return static_cast<std::int32_t>(littleEndian(bytes, at, 4)); };
         const auto length = [&](std::size_t at) { return std::bit_cast<double>(littleEndian64(bytes, at)); };

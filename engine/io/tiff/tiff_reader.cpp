@@ -106,6 +106,22 @@ int channelsPerPageOf(const TiffFile& file)
     }
 }
 
+int countPages(const std::vector<StoredSeries>& all)
+{
+    int pages = 0;
+    for (const StoredSeries& series : all)
+        pages += static_cast<int>(series.planes.pages.size());
+    return pages;
+}
+
+std::vector<StoredSeries> imageJOrLsmSeries(TiffFile& file, const std::optional<ImageJDescription>& imageJ, int pages)
+{
+    const std::optional<Hyperstack> stack = imageJ ? imageJ->hyperstack(pages) : lsmHyperstack(file, pages);
+    if (!stack)
+        return {};
+    return {{*stack, {}, readImageJChannels(file), imageJ ? imageJ->frameInterval : std::nullopt}};
+}
+
 } // namespace
 
 OpenedFile openTiff(const std::string& path)
@@ -154,14 +170,10 @@ OpenedFile openTiff(const std::string& path)
         opened.series = seriesOf(*ome, frameOfDirectory);
 
     // Pages that no series describes must not be lost.
-    std::size_t described = 0;
-    for (const StoredSeries& series : opened.series)
-        described += series.planes.pages.size();
-    if (described != static_cast<std::size_t>(pages))
+    if (countPages(opened.series) != pages)
         opened.series.clear();
-    if (const std::optional<Hyperstack> stack = imageJ ? imageJ->hyperstack(pages) : lsmHyperstack(file, pages);
-        stack && opened.series.empty())
-        opened.series = {{*stack, {}, readImageJChannels(file), imageJ ? imageJ->frameInterval : std::nullopt}};
+    if (opened.series.empty())
+        opened.series = imageJOrLsmSeries(file, imageJ, pages);
     return opened;
 }
 

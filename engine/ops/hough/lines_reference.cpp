@@ -263,7 +263,7 @@ std::vector<LineModel> findPeaks(const PointMap& points, double minVotes)
 /// The points within `radius` pixels of the line at this step.
 std::vector<const LinePoint*> pointsAt(const PointMap& points, const LineModel& line, int step, int radius = 1)
 {
-    const int nearest = static_cast<int>(static_cast<float>(line.start + line.tilt * step) + 0.5);
+    const int nearest = static_cast<int>(std::trunc(static_cast<float>(line.start + line.tilt * step) + 0.5));
     std::vector<const LinePoint*> near;
     for (int across = nearest - radius; across <= nearest + radius; ++across) {
         if (const LinePoint* point = points.at(line.turned(cv::Point(step, across))))

@@ -11,11 +11,12 @@ namespace ocellus::panels {
 template <typename Type>
 void LayerRow::change(Type LayerStyle::*member, Type value)
 {
-    workspace_.changeAppearance([&](Appearance& appearance) {
-        LayerStyle style = appearance.styleOf(layer_);
+    const auto changed = [&](LayerStyle style) {
         style.*member = value;
-        appearance.setStyle(layer_, style);
-    });
+        return style;
+    };
+    workspace_.changeAppearance(
+        [&](Appearance& appearance) { appearance.setStyle(layer_, changed(appearance.styleOf(layer_))); });
 }
 
 LayerRow::LayerRow(model::Workspace& workspace, const Layer& layer)

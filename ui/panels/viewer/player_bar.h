@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/controllers/object_scan.h"
 #include "ui/controllers/playback.h"
 
 #include <QWidget>
