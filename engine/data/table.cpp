@@ -2,8 +2,10 @@
 
 #include "engine/base/text.h"
 
+#include <opencv2/core.hpp>
+#include <opencv2/core/hal/intrin.hpp>
+
 #include <cmath>
-#include <cstring>
 
 namespace ocellus::inline data {
 namespace {
@@ -73,6 +75,39 @@ double offsetFor(Role role, const Table& table, std::size_t row, const ScaleOffs
     return mapping.x * std::cos(theta) + mapping.y * std::sin(theta);
 }
 
+/// Transposes rows of `width` floats. An element at a time would take as long as a GPU takes to find the rows, so it
+/// works on 4×4 tiles, and writes each column's memory only once.
+std::vector<std::vector<float>> columnsOf(std::span<const float> rows, std::size_t width)
+{
+    constexpr std::size_t blockRows = 256;
+    std::vector<std::vector<float>> columns(width);
+    for (std::vector<float>& column : columns)
+        column.reserve(rows.size() / width);
+
+    std::array<std::array<float, blockRows>, 4> block{};
+    for (; width >= 4 && rows.size() >= blockRows * width; rows = rows.subspan(blockRows * width)) {
+        for (std::size_t done = 0; done < width; done += 4) {
+            const std::size_t first = std::min(done, width - 4); // The last tile may overlap the one before.
+            for (std::size_t row = 0; row < blockRows; row += 4) {
+                const auto load = [&](std::size_t down) { return cv::v_load(&rows[(row + down) * width + first]); };
+                std::array<cv::v_float32x4, 4> tile;
+                cv::v_transpose4x4(load(0), load(1), load(2), load(3), tile[0], tile[1], tile[2], tile[3]);
+                cv::v_store(&block[0][row], tile[0]);
+                cv::v_store(&block[1][row], tile[1]);
+                cv::v_store(&block[2][row], tile[2]);
+                cv::v_store(&block[3][row], tile[3]);
+            }
+            for (std::size_t i = done; i < first + 4; ++i)
+                columns[i].insert(columns[i].end(), block[i - first].begin(), block[i - first].end());
+        }
+    }
+    for (; !rows.empty(); rows = rows.subspan(width)) {
+        for (std::size_t i = 0; i < width; ++i)
+            columns[i].push_back(rows[i]);
+    }
+    return columns;
+}
+
 } // namespace
 
 Field fields::channelMean(int channel)
@@ -120,11 +155,13 @@ Table::Table(const Schema& schema, std::size_t rows) : schema_(&schema), size_(r
 
 Table Table::ofFloats(const Schema& schema, std::span<const std::byte> rows, std::size_t rowBytes)
 {
-    Table table(schema, rows.size() / rowBytes);
-    for (std::size_t member = 0; member < rowBytes / sizeof(float); ++member) {
-        const std::span<float> values = table.edit(table.columns_.at(member).field);
-        for (std::size_t row = 0; row < values.size(); ++row)
-            std::memcpy(&values[row], &rows[row * rowBytes + member * sizeof(float)], sizeof(float));
+    std::vector<std::vector<float>> members =
+        columnsOf({reinterpret_cast<const float*>(rows.data()), rows.size() / sizeof(float)}, rowBytes / sizeof(float));
+    Table table(schema);
+    table.size_ = rows.size() / rowBytes;
+    for (std::size_t i = 0; i < table.columns_.size(); ++i) {
+        Column& column = table.columns_[i];
+        column.values = i < members.size() ? std::move(members[i]) : missingValues(column.field.type, table.size_);
     }
     return table;
 }
