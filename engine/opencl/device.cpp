@@ -209,10 +209,10 @@ Device::~Device()
     drain();
 }
 
-DeviceBuffer Device::scratchBuffer(std::size_t bytes)
+DeviceBuffer Device::scratchBuffer(std::size_t bytes, bool isPoisoned)
 {
     DeviceBuffer buffer = acquire(*objects_->scratchPool, bytes);
-    if (info_.poisonsMemory)
+    if (isPoisoned)
         translateAllocationErrors(objects_->context, [&] {
             objects_->compute.use().enqueueFillBuffer(buffer->buffer, cl_uchar{0xFF}, 0, bytes);
         });

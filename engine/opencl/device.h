@@ -58,7 +58,7 @@ public:
 
     /// A buffer for kernels to write. It may be released as soon as its last kernel is enqueued, since the compute
     /// queue is in-order. If it is downloaded, keep it until the download completes.
-    DeviceBuffer scratchBuffer(std::size_t bytes);
+    DeviceBuffer scratchBuffer(std::size_t bytes, bool isPoisoned = false);
 
     /// A buffer to upload to. Keep it until every command that uses it has completed.
     DeviceBuffer uploadBuffer(std::size_t bytes);

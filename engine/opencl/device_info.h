@@ -31,7 +31,6 @@ struct DeviceInfo {
     std::string label;                      ///< The name, numbered if an earlier device has the same name
     std::vector<std::string> extensions;
     bool hasImages = false;
-    bool poisonsMemory = false; ///< For the self-test: fill scratch buffers with NaN, to expose missing writes
 };
 
 /// The devices of all platforms; empty without OpenCL. The first call may take a second.

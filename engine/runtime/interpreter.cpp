@@ -49,7 +49,7 @@ void Interpreter::supply(CommandBatch& commands, const plan::Stage& stage, openc
         commands.keep(uploaded);
         bind(id, uploaded);
     } else {
-        bind(id, context_.resources.device.scratchBuffer(plan.bytes));
+        bind(id, context_.resources.device.scratchBuffer(plan.bytes, context_.job().poisonsMemory));
     }
 }
 

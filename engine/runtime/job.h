@@ -76,6 +76,10 @@ struct Job {
 
     /// Other jobs process the run's other frames, so no state may be carried from frame to frame.
     bool isShard = false;
+
+    /// For checking kernels: fills scratch buffers with NaN. Otherwise a missing write could be hidden by an earlier
+    /// job's right result.
+    bool poisonsMemory = false;
 };
 
 } // namespace ocellus::runtime

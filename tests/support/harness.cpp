@@ -54,7 +54,8 @@ RunOutput runOnFrames(const Pipeline& pipeline, std::vector<Image> frames, std::
          .wantsPixels = true,
          .onProgress =
              [&](const runtime::Progress& progress) { run.tiles += progress.unit == runtime::Progress::Unit::Tiles; },
-         .onFrame = [&](const FrameResult& result) { run.results.push_back(result); }});
+         .onFrame = [&](const FrameResult& result) { run.results.push_back(result); },
+         .poisonsMemory = true});
     return run;
 }
 

@@ -151,8 +151,9 @@ std::optional<BenchMeasurement> measureCase(runtime::Executor& executor, const B
         if (benchCase.step.operation->role == OperationInfo::Role::Filter)
             known.bytes += result.image.bytes().size();
     });
-    const runtime::Job check =
+    runtime::Job check =
         jobOn(validator.input(), [&](const FrameResult& result) { known.mismatch = validator.mismatchIn(result); });
+    check.poisonsMemory = true;
     if (!executor.run(check))
         return std::nullopt;
     if (!known.mismatch.empty())

@@ -46,9 +46,7 @@ platform::WaitOptions waitOptionsFor(std::size_t family, const std::stop_token& 
 
 FamilyResult testFamily(int deviceIndex, std::size_t family)
 {
-    opencl::DeviceInfo device = opencl::listDevices().at(deviceIndex);
-    device.poisonsMemory = true;
-    runtime::Executor executor(device);
+    runtime::Executor executor(opencl::listDevices().at(deviceIndex));
     FamilyResult result{std::string(kernelFamilies()[family].name)};
     for (const auto& [step, frames] : kernelFamilies()[family].makeCases()) {
         try {

@@ -148,6 +148,7 @@ private:
                          true,
                          runtime::Reuse::Nothing,
                          request_.stop};
+        job.poisonsMemory = true;
         const Step& checked = pipeline[stepIndex];
         const int first = checked.operation->furtherInput
                               ? std::min(checked.settings[*checked.operation->furtherInput], stepIndex)
