@@ -17,7 +17,7 @@ struct Correction {
     bool operator==(const Correction&) const = default;
 };
 
-///  Manual circles are appended, and replace a matching detected one.
+/// Applies the corrections that belong to the frame. Manual circles are appended, and replace a matching detected one.
 void applyCorrections(std::span<const Correction> corrections, FrameResult& result);
 
 /// Records that circle `index` of a corrected result becomes `wanted`. No index adds a circle; no `wanted` deletes one.

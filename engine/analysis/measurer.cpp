@@ -44,6 +44,13 @@ void Measurer::track(FrameResult& result)
 
 FrameResult Measurer::measureWithoutTracking(FrameResult result) const
 {
+    result = select(std::move(result));
+    prepare(result);
+    return result;
+}
+
+FrameResult Measurer::select(FrameResult result) const
+{
     calibrate(result);
     result.measurements.regions = measurementSettings_.regions;
     result.measurements.isTracked = method_.tracking.has_value();
@@ -58,7 +65,6 @@ FrameResult Measurer::measureWithoutTracking(FrameResult result) const
         if (table.schema().hasArea())
             detections.append({.nearMisses = {takeExcluded(table, searchAreaOf(result.frame))}});
     }
-    prepare(result);
     return result;
 }
 

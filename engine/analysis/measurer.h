@@ -29,6 +29,9 @@ public:
     /// Like measure(), but for a frame on its own, so without track numbers.
     FrameResult measureWithoutTracking(FrameResult result) const;
 
+    /// Applies corrections, and filters by region and score. That is enough for counting.
+    FrameResult select(FrameResult result) const;
+
     /// What measure() does after measureWithoutTracking().
     void track(FrameResult& result);
 

@@ -76,7 +76,7 @@ std::vector<Quantity> quantitiesOf(const Table& table)
     if (table.find(Role::Motion))
         all.push_back(speedQuantity(table));
     // There may be many channels, which would push the other columns out of view.
-    std::ranges::stable_partition(all, [](const Quantity& quantity) { return !quantity.name.starts_with("mean_c"); });
+    std::ranges::stable_partition(all, [](const Quantity& quantity) { return quantity.role != Role::ChannelMean; });
     return all;
 }
 
@@ -94,7 +94,8 @@ std::string_view sizeNameOf(const Schema& schema)
 
 std::vector<double> sizesOf(const Table& table, const UnitScale& scale)
 {
-    const Quantity size = quantityNamed(table, sizeNameOf(table.schema()));
+    const std::vector<Quantity> all = quantitiesOf(table);
+    const Quantity& size = *std::ranges::find(all, Role::Size, &Quantity::role);
     std::vector<double> sizes(table.size());
     for (std::size_t row = 0; row < sizes.size(); ++row)
         sizes[row] = size.of(row, scale).value_or(0);

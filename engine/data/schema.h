@@ -13,18 +13,19 @@ enum class Role {
     X,
     Y,
     Radius,
-    Rho,       ///< A line's distance from the origin
-    Angle,     ///< In degrees
-    Scale,     ///< Grows in proportion when the image is enlarged
-    Size,      ///< The length that statistics summarise, for a shape that has none of its own
-    Score,     ///< Higher is more certain
-    Vertices,  ///< x, y, x, y...
-    Transform, ///< A Homography from a reference image to the frame
-    Matches,   ///< For each pair of points, x and y in a reference image and then in the frame. Not exported.
-    Step,      ///< The step that found the row, counting from 1
-    Manual,    ///< 1 for a row that the user drew
-    Track,     ///< From 1, and 0 for none
-    Motion,    ///< Used to compute the speed. Not exported.
+    Rho,         ///< A line's distance from the origin
+    Angle,       ///< In degrees
+    Scale,       ///< Grows in proportion when the image is enlarged
+    Size,        ///< The length that statistics summarise, for a shape that has none of its own
+    Score,       ///< Higher is more certain
+    Vertices,    ///< x, y, x, y...
+    Transform,   ///< A Homography from a reference image to the frame
+    Matches,     ///< For each pair of points, x and y in a reference image and then in the frame. Not exported.
+    ChannelMean, ///< The mean intensity in one channel
+    Step,        ///< The step that found the row, counting from 1
+    Manual,      ///< 1 for a row that the user drew
+    Track,       ///< From 1, and 0 for none
+    Motion,      ///< Used to compute the speed. Not exported.
 };
 
 /// What a number measures, which decides its unit.

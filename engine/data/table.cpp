@@ -112,7 +112,7 @@ std::vector<std::vector<float>> columnsOf(std::span<const float> rows, std::size
 
 Field fields::channelMean(int channel)
 {
-    return {interned(fmt::format("mean_c{}", channel))};
+    return {interned(fmt::format("mean_c{}", channel)), Role::ChannelMean};
 }
 
 std::optional<double> Column::number(std::size_t row) const
@@ -271,7 +271,6 @@ void Table::append(Table other)
 
 void Table::map(const ScaleOffset& mapping)
 {
-
     for (Column& column : columns_) {
         const Field& field = column.field;
         if (field.role == Role::Vertices || field.role == Role::Matches) {

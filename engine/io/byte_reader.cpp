@@ -27,9 +27,16 @@ std::uint32_t littleEndian(std::string_view bytes, std::size_t at, std::size_t c
     return value;
 }
 
-std::uint64_t littleEndian64(std::string_view bytes, std::size_t at)
+std::uint32_t unsignedAt(std::string_view bytes, std::size_t at, std::size_t count, std::endian order)
 {
-    return std::uint64_t{littleEndian(bytes, at + 4, 4)} << 32 | littleEndian(bytes, at, 4);
+    return order == std::endian::big ? bigEndian(bytes, at, count) : littleEndian(bytes, at, count);
+}
+
+std::uint64_t unsigned64At(std::string_view bytes, std::size_t at, std::endian order)
+{
+    const std::uint64_t first = unsignedAt(bytes, at, 4, order);
+    const std::uint64_t second = unsignedAt(bytes, at + 4, 4, order);
+    return order == std::endian::big ? first << 32U | second : second << 32U | first;
 }
 
 std::string readRange(const platform::InputFile& file, ByteRange range)

@@ -2,6 +2,7 @@
 
 #include "engine/platform/files.h"
 
+#include <bit>
 #include <optional>
 
 namespace ocellus::io {
@@ -12,7 +13,8 @@ void requireBytes(std::uint64_t end, std::uint64_t size);
 /// Reads an unsigned integer of `count` bytes (at most 4) at offset `at`. Throws if it runs past the end.
 std::uint32_t bigEndian(std::string_view bytes, std::size_t at, std::size_t count);
 std::uint32_t littleEndian(std::string_view bytes, std::size_t at, std::size_t count);
-std::uint64_t littleEndian64(std::string_view bytes, std::size_t at);
+std::uint32_t unsignedAt(std::string_view bytes, std::size_t at, std::size_t count, std::endian order);
+std::uint64_t unsigned64At(std::string_view bytes, std::size_t at, std::endian order = std::endian::little);
 
 /// A range of bytes in a file.
 struct ByteRange {

@@ -57,7 +57,7 @@ public:
     bool isThreadSafe() const { return info_.platform != "Oclgrind"; }
 
     /// A buffer for kernels to write. It may be released as soon as its last kernel is enqueued, since the compute
-    /// queue is in-order. If it is downloaded, keep it until the download completes.
+    /// queue is in-order. If it is downloaded, keep it until the download completes. A poisoned one is filled with NaN.
     DeviceBuffer scratchBuffer(std::size_t bytes, bool isPoisoned = false);
 
     /// A buffer to upload to. Keep it until every command that uses it has completed.

@@ -95,8 +95,7 @@ public:
     DeviceImage constantImage(const Image& content);
 
     /// The tile's area of the earlier step's output that this step also reads, with interleaved channels. Throws if its
-    /// size
-    /// differs from the input's.
+    /// size differs from the input's.
     DeviceImage furtherInput();
 
     /// By default it has the input's format.

@@ -26,8 +26,7 @@ struct OperationInfo {
     const Schema* schema = nullptr; ///< Of the table that a detector makes
 
     /// For an operation with a further input: the setting that names the earlier step whose output that is, counting
-    /// from
-    /// 1. The number 0 is the frame before any step.
+    /// from 1. The number 0 is the frame before any step.
     const IntParameter* furtherInput = nullptr;
 
     /// Whether it also accepts the arguments that a user's kernel declares.

@@ -78,9 +78,4 @@ bool isTerminal(std::FILE* stream)
     return ::isatty(::fileno(stream)) == 1;
 }
 
-bool isAccessDenied(const std::string& path)
-{
-    return ::faccessat(AT_FDCWD, path.c_str(), R_OK | W_OK, AT_EACCESS) != 0 && errno == EACCES;
-}
-
 } // namespace ocellus::platform

@@ -27,7 +27,4 @@ std::string programPath();
 
 bool isTerminal(std::FILE* stream);
 
-/// Whether the file exists, and this user may not both read and write it.
-bool isAccessDenied(const std::string& path);
-
 } // namespace ocellus::platform

@@ -1,7 +1,7 @@
 // How a kernel receives its WEIGHT_COUNT weights. Passed by value, NVIDIA reads each as an operand and needs no
 // register for it. Mesa crashes when indexing such an argument, so other devices get them in constant memory.
 
-#if WEIGHT_COUNT <= MOST_BY_VALUE
+#if WEIGHT_COUNT <= MAX_BY_VALUE
 #define WEIGHTS_ARGUMENT Weights weights
 #define WEIGHTS weights
 #else

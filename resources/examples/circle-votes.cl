@@ -1,9 +1,9 @@
 // Votes for circles of one radius. Each pixel is a
 // candidate centre: it walks round its rim, and adds up how
-// much brighter the picture is just inside than just
+// much brighter the image is just inside than just
 // outside. Bright discs of that radius become peaks.
 //
-// The picture is an image2d_t, so the device interpolates,
+// The image is an image2d_t, so the device interpolates,
 // and clamps at the border.
 //
 // Does unrolling the walk help? NEVER forbids it, FULLY

@@ -1,4 +1,4 @@
-// Sharpens a picture: each pixel moves away from the mean
+// Sharpens an image: each pixel moves away from the mean
 // of its four neighbours.
 //
 // A kernel runs once for each pixel of each channel.

@@ -160,7 +160,7 @@ private Q_SLOTS:
         // Root may open anything.
         const uid_t self = ::geteuid();
         QVERIFY(self != 0 || ::seteuid(65534) == 0);
-        const devices::SystemInfo machine = devices::SystemInfo::under(root.folder().toStdString());
+        const platform::GpuDriverState machine = platform::GpuDriverState::read(root.folder().toStdString());
         QVERIFY(::seteuid(self) == 0);
 
         const std::vector<std::string> causes =

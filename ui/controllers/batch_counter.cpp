@@ -118,9 +118,7 @@ void BatchCounter::run(const model::Source& source)
                              batch::inputOverridesOf(workspace_.pipeline(), workspace_.measurementSettings())};
     scan.onFrame = [this, measurer = batch::measurerFor(scan.pipeline, workspace_.measurementSettings())](
                        const FrameResult& result) {
-        return [this, counts = SourceCounts::of(measurer.measureWithoutTracking(result).detections)] {
-            running_.addRowsOf(counts);
-        };
+        return [this, counts = SourceCounts::of(measurer.select(result).detections)] { running_.addRowsOf(counts); };
     };
     scan.onSkipped = [this](int /*frame*/, const Error& cause) {
         if (running_.skipped++ == 0)

@@ -106,7 +106,7 @@ DeviceDiscovery discoverDevices(ProbePolicy policy)
                 fmt::format("The OpenCL driver {} {} as it started, and is left out. Update it, or remove {}.",
                             drivers[i].library, drivers[i].probeFailure, drivers[i].vendorFile));
     }
-    const SystemInfo machine = SystemInfo::under("/");
+    const platform::GpuDriverState machine = platform::GpuDriverState::read();
     const std::array advice{explainMissingDevices(drivers, machine, false),
                             explainMissingDevices(drivers, machine, true)};
     if (!discovery.warnings.empty())

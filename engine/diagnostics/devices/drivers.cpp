@@ -28,7 +28,7 @@ std::vector<fs::path> entriesOf(const fs::path& folder)
 
 std::string defaultVendorFolder()
 {
-    return variable("OPENCL_VENDOR_PATH").empty() ? "/etc/OpenCL/vendors" : variable("OPENCL_VENDOR_PATH");
+    return variable("OPENCL_VENDOR_PATH").empty() ? platform::systemVendorFolder() : variable("OPENCL_VENDOR_PATH");
 }
 
 Driver driverIn(const fs::path& vendorFile)
@@ -91,24 +91,8 @@ std::chrono::duration<double> probeTimeout()
     return std::chrono::duration<double>(parseNumber(variable("OCELLUS_PROBE_SECONDS")).value_or(defaultSeconds));
 }
 
-SystemInfo SystemInfo::under(const std::string& root)
-{
-    const fs::path top(root);
-    std::error_code ignored;
-    SystemInfo facts{fs::exists(top / "proc/driver/nvidia/version", ignored) ||
-                     fs::exists(top / "dev/nvidiactl", ignored)};
-    std::vector<fs::path> nodes = entriesOf(top / "dev/dri");
-    std::erase_if(nodes, [](const fs::path& node) { return !node.filename().string().starts_with("renderD"); });
-    nodes.insert(nodes.end(), {top / "dev/kfd", top / "dev/nvidiactl"});
-    for (const fs::path& node : nodes) {
-        if (platform::isAccessDenied(node))
-            facts.forbiddenNodes.push_back(node);
-    }
-    return facts;
-}
-
-std::vector<std::string> explainMissingDevices(const std::vector<Driver>& drivers, const SystemInfo& machine,
-                                               bool hasNoDevice)
+std::vector<std::string> explainMissingDevices(const std::vector<Driver>& drivers,
+                                               const platform::GpuDriverState& machine, bool hasNoDevice)
 {
     std::vector<std::string> causes;
     if (drivers.empty())

@@ -2,6 +2,7 @@
 
 #include "engine/base/span.h"
 #include "engine/opencl/driver_probe.h"
+#include "engine/platform/gpu_drivers.h"
 
 #include <vector>
 
@@ -24,18 +25,9 @@ std::vector<Driver> listDrivers();
 /// How long a driver may take to start: OCELLUS_PROBE_SECONDS, or 30 s by default.
 std::chrono::duration<double> probeTimeout();
 
-/// Facts about the machine that can explain a missing device.
-struct SystemInfo {
-    bool hasNvidiaDriver = false;            ///< The kernel module is loaded
-    std::vector<std::string> forbiddenNodes; ///< GPU device nodes that this user may not open
-
-    /// Reads /proc and /dev under `root`, which is "/" except in tests.
-    static SystemInfo under(const std::string& root);
-};
-
 /// Possible reasons for a missing device, one cause and its fix per line. If no device at all was found, set
 /// `hasNoDevice`: each driver that offers none is then explained too.
-std::vector<std::string> explainMissingDevices(const std::vector<Driver>& drivers, const SystemInfo& machine,
-                                               bool hasNoDevice);
+std::vector<std::string> explainMissingDevices(const std::vector<Driver>& drivers,
+                                               const platform::GpuDriverState& machine, bool hasNoDevice);
 
 } // namespace ocellus::devices

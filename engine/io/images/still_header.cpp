@@ -115,13 +115,13 @@ Orientation exifOrientationIn(std::string_view exif)
     constexpr std::uint32_t orientationTag = 0x112;
     constexpr std::size_t entryBytes = 12;
     exif.remove_prefix(exif.starts_with("Exif") ? std::min<std::size_t>(6, exif.size()) : 0);
-    const auto number = exif.starts_with("MM") ? bigEndian : littleEndian;
+    const std::endian order = exif.starts_with("MM") ? std::endian::big : std::endian::little;
     try {
-        const std::size_t directory = number(exif, 4, 4);
-        for (std::size_t i = 0; i < number(exif, directory, 2); ++i) {
+        const std::size_t directory = unsignedAt(exif, 4, 4, order);
+        for (std::size_t i = 0; i < unsignedAt(exif, directory, 2, order); ++i) {
             const std::size_t entry = directory + 2 + i * entryBytes;
-            if (number(exif, entry, 2) == orientationTag)
-                return orientationFromTiff(static_cast<int>(number(exif, entry + 8, 2)));
+            if (unsignedAt(exif, entry, 2, order) == orientationTag)
+                return orientationFromTiff(static_cast<int>(unsignedAt(exif, entry + 8, 2, order)));
         }
     } catch (const Error&) {
         return {};

@@ -12,11 +12,6 @@ namespace {
 constexpr std::uint32_t blockLengthsTag = 50838, blocksTag = 50839;
 constexpr std::size_t lutLevels = 256; ///< All reds, then all greens, then all blues
 
-std::uint32_t wordAt(std::string_view bytes, std::size_t at, bool isBig)
-{
-    return isBig ? bigEndian(bytes, at, 4) : littleEndian(bytes, at, 4);
-}
-
 Channel& channelAt(std::vector<Channel>& channels, std::size_t index)
 {
     channels.resize(std::max(channels.size(), index + 1));
@@ -30,11 +25,10 @@ std::uint32_t lastColourOf(std::string_view lut)
 }
 
 /// The block has two doubles for each channel.
-void readRanges(std::string_view block, bool isBig, std::vector<Channel>& channels)
+void readRanges(std::string_view block, std::endian order, std::vector<Channel>& channels)
 {
     const auto number = [&](std::size_t at) {
-        const std::uint64_t high = wordAt(block, at + (isBig ? 0 : 4), isBig);
-        return static_cast<float>(std::bit_cast<double>(high << 32U | wordAt(block, at + (isBig ? 4 : 0), isBig)));
+        return static_cast<float>(std::bit_cast<double>(unsigned64At(block, at, order)));
     };
     for (std::size_t channel = 0; channel < block.size() / 16; ++channel) {
         const DisplayRange range{number(16 * channel), number(16 * channel + 8)};
@@ -50,25 +44,25 @@ std::vector<Channel> readImageJChannels(const TiffFile& file)
     // libtiff gives the lengths in this machine's byte order, and leaves the blocks in the file's.
     const std::string_view lengths = file.privateField(blockLengthsTag);
     const std::string_view blocks = file.privateField(blocksTag);
-    const bool isBig = blocks.starts_with("IJIJ");
+    const std::endian order = blocks.starts_with("IJIJ") ? std::endian::big : std::endian::little;
     std::vector<std::string_view> parts;
     for (std::size_t at = 0, start = 0; at + 4 <= lengths.size() && start <= blocks.size(); at += 4) {
         parts.push_back(blocks.substr(start, littleEndian(lengths, at, 4)));
         start += parts.back().size();
     }
-    if (parts.empty() || (!isBig && !blocks.starts_with("JIJI")))
+    if (parts.empty() || (order == std::endian::little && !blocks.starts_with("JIJI")))
         return {};
 
     // The first block lists the others, as pairs of a type and a count.
     std::vector<Channel> channels;
     auto next = parts.begin() + 1;
     for (std::size_t at = 4; at + 8 <= parts.front().size(); at += 8) {
-        const std::uint32_t type = wordAt(parts.front(), at, isBig);
-        for (std::size_t i = 0; i < wordAt(parts.front(), at + 4, isBig) && next != parts.end(); ++i, ++next) {
+        const std::uint32_t type = unsignedAt(parts.front(), at, 4, order);
+        for (std::size_t i = 0; i < unsignedAt(parts.front(), at + 4, 4, order) && next != parts.end(); ++i, ++next) {
             if (type == bigEndian("luts", 0, 4) && next->size() == 3 * lutLevels)
                 channelAt(channels, i).colour = lastColourOf(*next);
             if (type == bigEndian("rang", 0, 4))
-                readRanges(*next, isBig, channels);
+                readRanges(*next, order, channels);
         }
     }
     return channels;

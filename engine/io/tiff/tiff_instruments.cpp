@@ -82,7 +82,7 @@ struct LsmInfo {
         if (bytes.size() < 64 || !bytes.starts_with("LI"))
             return std::nullopt;
         const auto count = [&](std::size_t at) { return static_cast<std::int32_t>(littleEndian(bytes, at, 4)); };
-        const auto length = [&](std::size_t at) { return std::bit_cast<double>(littleEndian64(bytes, at)); };
+        const auto length = [&](std::size_t at) { return std::bit_cast<double>(unsigned64At(bytes, at)); };
         return LsmInfo{count(16), count(24), length(40), length(48), length(56)};
     }
 };

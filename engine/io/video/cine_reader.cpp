@@ -125,7 +125,7 @@ std::vector<double> cineTimesIn(const platform::InputFile& file, std::uint64_t b
             // A time is in seconds, with 32 bits of fraction.
             const std::string times = readRange(file, {block + headerSize, 8 * count});
             for (std::size_t at = 0; at < times.size(); at += 8) {
-                const auto since = static_cast<std::int64_t>(littleEndian64(times, at) - littleEndian64(times, 0));
+                const auto since = static_cast<std::int64_t>(unsigned64At(times, at) - unsigned64At(times, 0));
                 seconds.push_back(std::ldexp(since, -32));
             }
         }
@@ -171,7 +171,7 @@ private:
     ByteRange pixelsOf(const platform::InputFile& file, std::uint64_t index) const
     {
         const std::string entry = readRange(file, {table_.offset + index * table_.size, table_.size});
-        const std::uint64_t start = table_.size == 4 ? littleEndian(entry, 0, 4) : littleEndian64(entry, 0);
+        const std::uint64_t start = table_.size == 4 ? littleEndian(entry, 0, 4) : unsigned64At(entry, 0);
         const std::uint64_t annotation = littleEndian(readRange(file, {start, 4}), 0, 4);
         const std::uint64_t size =
             annotation < 8 ? 0 : littleEndian(readRange(file, {start + annotation - 4, 4}), 0, 4);

@@ -51,14 +51,13 @@ struct SampleSummary {
     {
         // Bytes to the next sample of the same colour, in both RGB and Bayer data.
         constexpr std::size_t sameColour = 12;
-        const auto number = order == std::endian::big ? bigEndian : littleEndian;
         std::bitset<1 << 16> seen;
         for (std::size_t at = 0; at + 2 <= bytes.size(); at += 2) {
-            const std::uint32_t value = number(bytes, at, 2);
+            const std::uint32_t value = unsignedAt(bytes, at, 2, order);
             seen.set(value);
             max = std::max(max, value);
             if (at >= sameColour)
-                roughness += std::abs(std::int64_t{value} - number(bytes, at - sameColour, 2));
+                roughness += std::abs(std::int64_t{value} - unsignedAt(bytes, at - sameColour, 2, order));
         }
         levels = seen.count();
     }
@@ -89,7 +88,7 @@ FrameTimes serTimesOf(const platform::InputFile& file, std::uint64_t trailer, st
         return {count, std::nullopt};
     const std::string stamps = readRange(file, {trailer, 8 * count});
     const auto ticksAt = [&](std::size_t i) {
-        return static_cast<std::int64_t>(littleEndian64(stamps, 8 * i) & tickMask);
+        return static_cast<std::int64_t>(unsigned64At(stamps, 8 * i) & tickMask);
     };
     std::vector<double> seconds(count);
     for (std::size_t i = 0; i < count; ++i)

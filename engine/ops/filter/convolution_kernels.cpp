@@ -81,7 +81,7 @@ std::optional<opencl::Program> denseProgram(const opencl::Recorder& recorder, Sa
 void withWeights(opencl::Recorder& recorder, const opencl::Program& program, std::span<const float> weights,
                  std::optional<opencl::Buffer<float>> buffer, const auto& launch)
 {
-    if (std::ssize(weights) <= program.parameter("MOST_BY_VALUE"))
+    if (std::ssize(weights) <= program.parameter("MAX_BY_VALUE"))
         launch(opencl::Scalar::of<float>(weights));
     else
         launch(buffer ? *buffer : recorder.constants<float>(weights));
