@@ -157,8 +157,17 @@ void Recorder::putFillsFirst()
     }
 }
 
+void Recorder::onSharedImage(const std::function<void()>& work)
+{
+    isOnSharedImage_ = true;
+    work();
+    isOnSharedImage_ = false;
+}
+
 BufferId Recorder::add(BufferPlan plan)
 {
+    if (isOnSharedImage_ && plan.kind == BufferPlan::Kind::PerTile)
+        plan.kind = BufferPlan::Kind::Shared;
     recording_.buffers.push_back(std::move(plan));
     return BufferId{recording_.buffers.size() - 1};
 }

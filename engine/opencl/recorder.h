@@ -153,31 +153,53 @@ public:
     /// Records two variants of the same work. Either one may be executed; see KernelVariant.
     void specialise(const std::function<void()>& specialised, const std::function<void()>& generic);
 
+    /// Records work on a small image that all tiles share. Whatever `work` would allocate per tile is shared instead.
+    void onSharedImage(const std::function<void()>& work);
+
     /// Starts a new pass. Later launches may assume that the reductions so far have covered every tile.
     void endPass() { ++recording_.passes; }
 
     /// Later launches must not change any counter or read-back list. They run while the host processes the readbacks.
     void endDetections() { launchesBeforeReadbacks_ = recording_.launches.size(); }
 
-    /// Downloads the list and calls `collect(items, detections)` on the host.
+    /// Has the list downloaded, for a collector to read.
+    template <typename Item>
+    Download<Item> download(const AppendBuffer<Item>& list)
+    {
+        recording_.readbacks.push_back({list.items.id, list.info, sizeof(Item)});
+        return {recording_.readbacks.size() - 1};
+    }
+
+    /// Likewise, for a shared buffer with `count` elements.
+    template <typename Element>
+    Download<Element> download(const Buffer<Element>& buffer, std::size_t count)
+    {
+        recording_.readbacks.push_back({buffer.id, std::nullopt, count * sizeof(Element)});
+        return {recording_.readbacks.size() - 1};
+    }
+
+    /// Has `collect` called on a worker thread, while other frames keep the device busy.
+    void collectOnWorker(std::function<void(const Downloads&, Detections&)> collect)
+    {
+        recording_.collectors.push_back({.collect = std::move(collect), .isSlow = true});
+    }
+
+    /// Downloads the list and calls `collect(items, detections)` on the executor's thread, so it must be quick.
     template <typename Item, typename Collect>
     void readBack(const AppendBuffer<Item>& list, Collect collect)
     {
-        recording_.readbacks.push_back(
-            {list.items.id, list.info, sizeof(Item),
-             [collect](std::span<const std::byte> bytes, Detections& detections) {
-                 collect(std::span(reinterpret_cast<const Item*>(bytes.data()), bytes.size() / sizeof(Item)),
-                         detections);
-             }});
+        addCollector(download(list), std::move(collect));
     }
 
-    /// Like readBack(), for a slow `collect`. It runs on a worker thread while other frames keep the device busy.
-    template <typename Item, typename Collect>
-    void readBackOnWorker(const AppendBuffer<Item>& list, Collect collect)
+    /// Likewise, for a shared buffer with `count` elements.
+    template <typename Element, typename Collect>
+    void readBack(const Buffer<Element>& buffer, std::size_t count, Collect collect)
     {
-        readBack(list, std::move(collect));
-        recording_.readbacks.back().isSlow = true;
+        addCollector(download(buffer, count), std::move(collect));
     }
+
+    /// Reports the value that the host chose for a setting that was left automatic.
+    void reportAutomatic(std::string_view setting, double value) { recording_.automatic.push_back({setting, value}); }
 
     Recording finish(DeviceImage output) &&;
 
@@ -221,6 +243,15 @@ private:
         all.emplace_back(Scalar::of(std::span(&value, 1)));
     }
 
+    template <typename Item, typename Collect>
+    void addCollector(Download<Item> items, Collect collect)
+    {
+        recording_.collectors.push_back(
+            {[items, collect = std::move(collect)](const Downloads& downloads, Detections& detections) {
+                collect(downloads[items], detections);
+            }});
+    }
+
     void putFillsFirst();
     BufferId add(BufferPlan plan);
     BufferId addConstants(std::span<const std::byte> bytes);
@@ -238,6 +269,7 @@ private:
     std::vector<Fill> fills_;
     std::optional<std::size_t> launchesBeforeReadbacks_;
     KernelVariant variant_ = KernelVariant::Common;
+    bool isOnSharedImage_ = false;
 };
 
 } // namespace ocellus::opencl

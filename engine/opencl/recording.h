@@ -133,13 +133,35 @@ struct Launch {
     bool isAfterReadbacks = false; ///< The readbacks need not wait for it
 };
 
-/// A list to download, and the function that converts its items to detections.
+/// A list or a whole buffer to download.
 struct Readback {
     BufferId items{};
-    ListInfo list;
+    std::optional<ListInfo> list;
     std::size_t itemBytes = 0;
-    std::function<void(std::span<const std::byte>, Detections&)> collect;
-    bool isSlow = false; ///< Run `collect` on a worker instead of the executor's thread
+};
+
+/// A readback's index in its recording.
+template <typename Item>
+struct Download {
+    std::size_t index = 0;
+};
+
+/// What one frame's readbacks brought to the host.
+struct Downloads {
+    std::vector<std::span<const std::byte>> bytes;
+
+    template <typename Item>
+    std::span<const Item> operator[](Download<Item> download) const
+    {
+        const std::span<const std::byte> own = bytes[download.index];
+        return {reinterpret_cast<const Item*>(own.data()), own.size() / sizeof(Item)};
+    }
+};
+
+/// Converts downloads to detections, on the host.
+struct Collector {
+    std::function<void(const Downloads&, Detections&)> collect;
+    bool isSlow = false; ///< Run it on a worker instead of the executor's thread
 };
 
 /// A device memory requirement, in bytes.
@@ -165,6 +187,8 @@ struct Recording {
     BufferId counters{};                   ///< Valid only if there are lists
     std::vector<std::uint32_t> capacities; ///< Of each list, indexed by its counter
     std::vector<Readback> readbacks;
+    std::vector<Collector> collectors;
+    std::vector<AutomaticValue> automatic; ///< Those that the host chose
 
     int passes = 1;
 

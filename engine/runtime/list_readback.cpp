@@ -17,7 +17,7 @@ void ListReadback::fetchCounts(CommandBatch& commands)
 
 void ListReadback::fetch(CommandBatch& commands)
 {
-    if (fetchedCounts_)
+    if (fetchedCounts_ || !fetchedItems_.empty())
         return;
     fetchCounts(commands);
     for (std::size_t i = 0; i < readbacks_.size(); ++i)
@@ -38,15 +38,22 @@ bool ListReadback::allFit() const
 Task ListReadback::collect(JobContext& context, int frame, Detections& detections) const
 {
     // Captures by value, since the worker may outlive the job.
-    auto gather = [readbacks = recording_->readbacks, fetched = fetchedItems_,
+    auto gather = [readbacks = recording_->readbacks, collectors = recording_->collectors,
+                   automatic = recording_->automatic, fetched = fetchedItems_,
                    lengths = std::vector(counts().begin(), counts().end())](const Job& /*job*/) {
+        opencl::Downloads downloads;
+        for (std::size_t i = 0; i < fetched.size(); ++i) {
+            const opencl::Readback& readback = readbacks[i];
+            downloads.bytes.emplace_back(fetched[i].get(),
+                                         (readback.list ? lengths[readback.list->counter] : 1) * readback.itemBytes);
+        }
         Detections found;
-        for (std::size_t i = 0; i < fetched.size(); ++i)
-            readbacks[i].collect({fetched[i].get(), lengths[readbacks[i].list.counter] * readbacks[i].itemBytes},
-                                 found);
+        for (const opencl::Collector& collector : collectors)
+            collector.collect(downloads, found);
+        found.automatic.insert(found.automatic.end(), automatic.begin(), automatic.end());
         return found;
     };
-    if (std::ranges::none_of(recording_->readbacks, &opencl::Readback::isSlow)) {
+    if (std::ranges::none_of(recording_->collectors, &opencl::Collector::isSlow)) {
         detections = gather(context.job());
         co_return;
     }

@@ -1,6 +1,6 @@
+#include "engine/base/error.h"
 #include "engine/ops/common/channels.h"
-#include "engine/ops/match/motion.h"
-#include "engine/ops/match/object_search.h"
+#include "engine/ops/match/registration.h"
 #include "engine/ops/match/warp.h"
 
 namespace ocellus::ops {
@@ -15,8 +15,9 @@ constexpr ChoiceParameter<Motion> motion{.name = "motion",
                                          .label = "Motion",
                                          .options = motionNames,
                                          .defaultValue = Motion::Auto,
-                                         .help = "The motion model: translation, then also rotation, scale, shear and "
-                                                 "perspective. Auto takes the simplest that fits."};
+                                         .help =
+                                             "The motion model: translation, then also rotation, scale, shear and "
+                                             "perspective. Auto deforms the image only where that fits far better."};
 
 constexpr DescriptorKind descriptor = descriptorSetting.defaultValue;
 
@@ -25,41 +26,58 @@ ReferencePreparation preparation(const Settings& settings, const Image& image)
     return prepareReference(chosenChannelOfReference(settings, image), descriptor, Tilts::None);
 }
 
-std::optional<Homography> motionFrom(std::span<const DescriptorMatch> pairs, const ReferenceFeatures& features,
-                                     Motion kind)
-{
-    const std::vector<ObjectMatch> objects = locateObjects(pairs, features, {.minInliers = 8, .maxCount = 1});
-    return objects.empty() ? std::nullopt : std::optional(motionOf(objects.front(), kind));
-}
-
 opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
-    const std::shared_ptr<const ReferenceFeatures> features = settings[referenceFile]->features;
-    recorder.readBackOnWorker(
-        matchDescriptors(recorder, chosenChannel(recorder, settings, input), searchFor(descriptor), *features),
-        [features, kind = settings[motion]](std::span<const DescriptorMatch> pairs, Detections& detections) {
-            detections.motion = motionFrom(pairs, *features, kind);
-        });
+    const auto registration = std::make_shared<const Registration>(
+        Registration{settings[referenceFile]->features,
+                     {chosenChannelOfReference(settings, settings[referenceFile]->image), recorder.tile().imageSize},
+                     settings[motion]});
+    const bool hasKeypoints = registration->features->hasEnoughPoints();
+    if (!hasKeypoints && !registration->correlation.isUsable())
+        throw Error(ErrorKind::Usage, "the reference has too little detail to match");
+
+    const opencl::DeviceImage channel = chosenChannel(recorder, settings, input);
+    std::optional<CorrelationDownloads> correlated;
+    if (registration->correlation.isUsable())
+        correlated = registration->correlation.record(recorder, channel);
+    std::optional<opencl::Download<DescriptorMatch>> pairs;
+    if (hasKeypoints)
+        pairs = recorder.download(matchDescriptors(recorder, channel, searchFor(descriptor), *registration->features));
+    recorder.collectOnWorker([=](const opencl::Downloads& downloads, Detections& detections) {
+        detections.motion =
+            registration->motionFrom(pairs ? downloads[*pairs] : std::span<const DescriptorMatch>(),
+                                     correlated ? std::optional(correlated->in(downloads)) : std::nullopt);
+    });
     return input;
 }
 
-Footprint footprint(const Settings& /*settings*/, Shape /*input*/)
+Footprint footprint(const Settings& settings, Shape input)
 {
-    return searchFor(descriptor).footprint();
+    const Footprint ofKeypoints = searchFor(descriptor).footprint();
+    const Shape fixed = settings[referenceFile] ? settings[referenceFile]->image.shape() : input;
+    const int halo = CorrelationReference::haloFor(fixed.size(), input.size());
+    return Footprint::around(std::max(halo, ofKeypoints.halo.width), ofKeypoints.alignment.width);
 }
 
 Step followUp(const Settings& settings, const Detections& detections)
 {
-    return warpStep(detections.motion.value_or(Homography{1, 0, 0, 0, 1, 0, 0, 0, 1}),
-                    settings[referenceFile]->image.shape().size());
+    return warpStep(detections.motion.value_or(identityHomography), settings[referenceFile]->image.shape().size());
 }
 
 ReferenceResult cpuReference(const Settings& settings, const Image& input)
 {
-    const auto features = reference::extractReferenceFeatures(preparation(settings, settings[referenceFile]->image));
-    const std::vector<DescriptorMatch> pairs =
-        reference::matchDescriptors(chosenChannel(settings, input), searchFor(descriptor), *features);
-    const Step warp = followUp(settings, {.motion = motionFrom(pairs, *features, settings[motion])});
+    const Image& fixed = settings[referenceFile]->image;
+    const Image channel = chosenChannel(settings, input);
+    const Registration registration{reference::extractReferenceFeatures(preparation(settings, fixed)),
+                                    {chosenChannelOfReference(settings, fixed), input.shape().size()},
+                                    settings[motion]};
+    std::vector<DescriptorMatch> pairs;
+    if (registration.features->hasEnoughPoints())
+        pairs = reference::matchDescriptors(channel, searchFor(descriptor), *registration.features);
+    std::optional<CorrelatedFrame> correlated;
+    if (registration.correlation.isUsable())
+        correlated = registration.correlation.correlateOnHost(channel);
+    const Step warp = followUp(settings, {.motion = registration.motionFrom(pairs, correlated)});
     return operationOf(warp).reference(warp.settings, input);
 }
 

@@ -39,11 +39,12 @@ ObjectSearch searchOf(const Settings& settings)
 opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
     const std::shared_ptr<const ReferenceFeatures> features = settings[referenceFile]->features;
-    recorder.readBackOnWorker(
-        matchDescriptors(recorder, input, searchFor(settings[descriptorSetting]), *features),
-        [features, search = searchOf(settings)](std::span<const DescriptorMatch> pairs, Detections& detections) {
-            detections.tables.push_back(objectTableOf(locateObjects(pairs, *features, search), features->size));
-        });
+    const auto pairs =
+        recorder.download(matchDescriptors(recorder, input, searchFor(settings[descriptorSetting]), *features));
+    recorder.collectOnWorker([pairs, features, search = searchOf(settings)](const opencl::Downloads& downloads,
+                                                                            Detections& detections) {
+        detections.tables.push_back(objectTableOf(locateObjects(downloads[pairs], *features, search), features->size));
+    });
     return input;
 }
 

@@ -56,12 +56,14 @@ double costOf(const ObjectMatch& object, Motion motion)
 
 } // namespace
 
+Motion simplestMotionOf(const ObjectMatch& object)
+{
+    return std::ranges::min({Motion::Shift, Motion::Rigid, Motion::Similar, Motion::Affine, Motion::Perspective}, {},
+                            [&](Motion kind) { return costOf(object, kind); });
+}
+
 Homography motionOf(const ObjectMatch& object, Motion motion)
 {
-    if (motion == Motion::Auto) {
-        motion = std::ranges::min({Motion::Shift, Motion::Rigid, Motion::Similar, Motion::Affine, Motion::Perspective},
-                                  {}, [&](Motion kind) { return costOf(object, kind); });
-    }
     return motion == Motion::Perspective ? object.homography : fitLinear(object.matches, motion);
 }
 

@@ -16,6 +16,8 @@ struct ReferenceFeatures {
     std::vector<OrientedPoint> points;
     Descriptors descriptors;
     std::vector<std::uint32_t> viewStarts; ///< Each view's first index in `points`, then the total
+
+    bool hasEnoughPoints() const { return points.size() >= 6; }
 };
 
 /// Whether to add simulated oblique views of the reference.
