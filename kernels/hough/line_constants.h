@@ -59,23 +59,3 @@ enum { FitRounds = 4 };
 
 // Points count only in chunks of ChunkSteps steps that have DenseChunk of them, which noise and texture rarely do.
 enum { ChunkSteps = 16, DenseChunk = 10 };
-
-// A segment consists of streaks of at least this many consecutive points. Their normals may be off by maxStreakAngle
-// degrees on average; more means a crossing stroke. At most maxSharedFraction of its points may belong to stronger
-// lines.
-enum { MinStreakLength = 3 };
-CONSTANT maxStreakAngle = 8;
-CONSTANT maxSharedFraction = 0.34F;
-
-// A piece beyond a gap joins a segment only if its length is at least this fraction of the gap's. A step with any point
-// within OcclusionRadius pixels is occluded, and does not count as gap.
-CONSTANT pieceToGap = 0.4F;
-enum { OcclusionRadius = 3 };
-
-// Where two strokes merge, their common ridge lies within this many pixels of each. A segment's end is followed along
-// such ridges, across junctions of JunctionSteps, for at most maxEndExtension pixels. It is placed half way along them,
-// but within maxEndUncertainty of their end.
-CONSTANT mergingDistance = 1.5F;
-enum { JunctionSteps = 5 };
-CONSTANT maxEndExtension = 60;
-CONSTANT maxEndUncertainty = 9;

@@ -144,6 +144,35 @@ KERNEL_1D void mergeStrokeEdges(global const uint* restrict edges, int width, in
     }
 }
 
+// Mirrors engine/ops/hough/line_points.h.
+typedef struct {
+    float x, y;
+    int closes; // Its region, if this is the last vertex: 1 for one to include, and -1 for one to leave out
+} RegionVertex;
+
+// Removes the points outside the regions of interest. Each region is a polygon that ends with its first vertex.
+KERNEL_2D void maskPoints(global uint* restrict points, Box area, global const RegionVertex* restrict vertices,
+                          int vertexCount, int includesAll)
+{
+    const int2 pixel = workItemPixel(area);
+    if (!inBox(area, pixel) || points[indexIn(area, pixel)] == 0)
+        return;
+    bool isIncluded = includesAll;
+    bool isExcluded = false;
+    bool isInside = false;
+    for (int i = 1; i < vertexCount; ++i) {
+        const RegionVertex from = vertices[i - 1];
+        const RegionVertex to = vertices[i];
+        if (!from.closes && (from.y > pixel.y) != (to.y > pixel.y))
+            isInside ^= pixel.x < from.x + (to.x - from.x) * (pixel.y - from.y) / (to.y - from.y);
+        isIncluded |= isInside && to.closes > 0;
+        isExcluded |= isInside && to.closes < 0;
+        isInside &= !to.closes;
+    }
+    if (isExcluded || !isIncluded)
+        points[indexIn(area, pixel)] = 0;
+}
+
 // Ridges are brighter than edges.
 KERNEL_2D void showPoints(global const uint* restrict points, Box area, global uchar* restrict shown)
 {

@@ -66,11 +66,11 @@ static inline void indexTile(local const TileList* points, global uint* counts, 
     syncGroup();
 }
 
-// Lists the core's points by blocks. Those with a partner vote.
-KERNEL_1D void voteForLines(global const uint* restrict map, Box area, Box core, int2 imageSize,
-                            global const float2* restrict directions, global const float2* restrict normals,
-                            global uint* votes, int rhoCells, global PointBlock* restrict blocks, global uint* counts,
-                            global uint* restrict listed, List list)
+// Lists the core's points by blocks. Those with a partner vote, unless there are no `rhoCells`.
+KERNEL_1D void listPoints(global const uint* restrict map, Box area, Box core, int2 imageSize,
+                          global const float2* restrict directions, global const float2* restrict normals,
+                          global uint* votes, int rhoCells, global PointBlock* restrict blocks, global uint* counts,
+                          global uint* restrict listed, List list)
 {
     local TileList points;
     local TileIndex index;
@@ -92,6 +92,8 @@ KERNEL_1D void voteForLines(global const uint* restrict map, Box area, Box core,
         const uint slot = index.firsts[block] + popcount(index.masks[block] & (bitOf(position.x, position.y) - 1));
         if (slot < list.y)
             listed[slot] = point;
+        if (rhoCells == 0)
+            continue;
         const float2 normal = directions[normalOf(point)];
         if (hasPartner(map, area, pixel, point, normal, PartnerDistance) ||
             hasPartner(map, area, pixel, point, normal, -PartnerDistance))

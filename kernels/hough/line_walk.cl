@@ -66,7 +66,7 @@ static inline float residualOf(Walk walk, uint point, float beside)
 __attribute__((always_inline)) static inline float findNearPoints(Walk walk, int along, int indices[3])
 {
     const float expected = acrossAt(walk.candidate, along);
-    const bool isInside = along < walk.steps && expected > -1 && expected < walk.breadth;
+    const bool isInside = (uint)along < walk.steps && expected > -1 && expected < walk.breadth;
     const int nearest = isInside ? (int)(expected + 0.5F) : -2;
 #pragma unroll
     for (int i = 0; i < 3; ++i) {
@@ -75,6 +75,11 @@ __attribute__((always_inline)) static inline float findNearPoints(Walk walk, int
         indices[i] = isThere ? index : -1;
     }
     return nearest - expected;
+}
+
+static inline bool isParallelTo(Walk walk, uint point)
+{
+    return isWithin(angleBetween(normalOf(point), walk.normal, FullTurn / 2), maxSupportAngle);
 }
 
 // The one of those points that best supports the line, or -1. `*residual` gets its offset across the line.
@@ -89,9 +94,7 @@ __attribute__((always_inline)) static inline int bestOfNear(Walk walk, const int
             continue;
         const uint point = indices[i] < 0 ? 0 : walk.points[indices[i]];
         const float distance = residualOf(walk, point, beside + (i - 1));
-        const bool isBetter = (indices[i] >= 0) &
-                              isWithin(angleBetween(normalOf(point), walk.normal, FullTurn / 2), maxSupportAngle) &
-                              (fabs(distance) < fabs(*residual));
+        const bool isBetter = (indices[i] >= 0) & isParallelTo(walk, point) & (fabs(distance) < fabs(*residual));
         *residual = isBetter ? distance : *residual;
         best = isBetter ? indices[i] : best;
     }

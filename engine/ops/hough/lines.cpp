@@ -1,10 +1,14 @@
 #include "engine/ops/common/channels.h"
+#include "engine/ops/common/directions.h"
 #include "engine/ops/common/max_count.h"
 #include "engine/ops/common/near_misses.h"
 #include "engine/ops/common/ranking.h"
-#include "engine/ops/hough/line_candidates.h"
+#include "engine/ops/hough/angle_range.h"
+#include "engine/ops/hough/line_points.h"
+#include "engine/ops/hough/line_search.h"
 #include "engine/ops/operation.h"
 #include "kernels/hough/edge_constants.h"
+#include "kernels/hough/line_constants.h"
 
 #include <cmath>
 
@@ -29,50 +33,85 @@ float diagonalOf(Size shape)
     return static_cast<float>(std::hypot(shape.width, shape.height));
 }
 
+/// Low enough for near misses.
 float minLengthOf(const Settings& settings, Size shape)
 {
-    return static_cast<float>(settings[minScore]) * diagonalOf(shape);
+    return nearMissScoreRatio * static_cast<float>(settings[minScore]) * diagonalOf(shape);
+}
+
+Detections detectionsOf(std::span<const Line> found, const Settings& settings)
+{
+    std::vector<Line> wanted;
+    std::ranges::copy_if(found, std::back_inserter(wanted), [&](const Line& line) {
+        return isInAngleRange(settings, -std::sin(line.theta * degree), std::cos(line.theta * degree));
+    });
+    return splitNearMisses<Line>(
+        lineSchema, wanted,
+        [threshold = static_cast<float>(settings[minScore])](const Line& line) { return line.score >= threshold; },
+        maxCountOf(settings, maxCount));
+}
+
+/// Fits the accumulator's peaks to the points. Strongest first.
+opencl::AppendBuffer<LineCandidate> findCandidates(opencl::Recorder& recorder, const LinePoints& found, float minLength)
+{
+    const auto peaks = recorder.list<Peak>(static_cast<std::size_t>(found.rhoCells) * AngleCells / 16);
+    const opencl::Program voting = recorder.program("hough/line_votes.cl");
+    recorder.launch(voting, "findLinePeaks", voting.plane(found.rhoCells, AngleCells), found.votes, found.rhoCells,
+                    minLength, recorder.counts(), peaks);
+
+    const opencl::Program fitting = recorder.program("hough/line_fit.cl#many");
+    constexpr std::size_t usualCount = 128;
+    const RankedList<LineCandidate> candidates(recorder, usualCount);
+    recorder.launch(fitting, "fitLineCandidates", fitting.groupsOver(peaks.info.capacity), found.blocks,
+                    found.points.items, recorder.tile().imageSize, directionTable(recorder, AngleCells, 180), minLength,
+                    recorder.counts(), peaks, candidates.list, candidates.keys);
+    return strongestFirst(recorder, candidates);
 }
 
 opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
-    const float minLength = nearMissScoreRatio * minLengthOf(settings, recorder.tile().imageSize);
+    const Size size = recorder.tile().imageSize;
+    const float minLength = minLengthOf(settings, size);
+    const LinePoints found = findLinePoints(recorder, input, settings, Voting::Yes);
+    const opencl::AppendBuffer<LineCandidate> ranked = findCandidates(recorder, found, minLength);
+
     const opencl::Program program = recorder.program("hough/line_fit.cl");
-    const auto [blocks, points, owners, ranked, shown] =
-        findLineCandidates(recorder, input, minLength, settings[houghViewSetting]);
+    const opencl::Grid grid = program.groupsOver(ranked.info.capacity);
+    const auto owners = recorder.filledBuffer(found.points.info.capacity, std::numeric_limits<std::uint32_t>::max());
+    recorder.launch(program, "claimPoints", grid, found.blocks, found.points.items, size, recorder.counts(), ranked,
+                    owners);
     const RankedList<Line> lines(recorder, ranked.info.capacity);
-    recorder.launch(program, "finaliseLines", program.groupsOver(ranked.info.capacity), blocks, points,
-                    recorder.tile().imageSize, owners, minLength, diagonalOf(recorder.tile().imageSize),
-                    recorder.counts(), ranked, lines.list, lines.keys);
-    recorder.readBack(
-        strongestFirst(recorder, lines, maxCountOf(settings, maxCount)),
-        [threshold = static_cast<float>(settings[minScore])](std::span<const Line> found, Detections& detections) {
-            detections = splitNearMisses(
-                lineSchema, found, [threshold](const Line& line) { return line.score >= threshold; }, found.size());
-        });
-    return shown;
+    recorder.launch(program, "finaliseLines", grid, found.blocks, found.points.items, size, owners, minLength,
+                    diagonalOf(size), recorder.counts(), ranked, lines.list, lines.keys);
+    recorder.readBack(strongestFirst(recorder, lines), [settings](std::span<const Line> all, Detections& detections) {
+        detections = detectionsOf(all, settings);
+    });
+    return found.shown;
 }
 
 ReferenceResult cpuReference(const Settings& settings, const Image& input)
 {
-    std::vector<Line> lines = reference::findLines(input, minLengthOf(settings, input.shape().size()));
-    lines.resize(std::min<std::size_t>(lines.size(), maxCountOf(settings, maxCount)));
-    return {.detections = {{Table::of<Line>(lineSchema, lines)}}};
+    return {.detections = detectionsOf(
+                reference::findLines(input, minLengthOf(settings, input.shape().size()), settings.scene.regions),
+                settings)};
 }
 
 } // namespace
 
 Operation linesOperation()
 {
-    return {{.name = "lines",
-             .label = "Lines",
-             .summary = "Finds straight lines across the image, strongest first. A thin stroke is one line.",
-             .role = OperationInfo::Role::Detector,
-             .settings = {minScore, maxCount, houghViewSetting, channelSetting},
-             .schema = &lineSchema},
-            record,
-            cpuReference,
-            lineCandidatesFootprint};
+    return {
+        .info = {.name = "lines",
+                 .label = "Lines",
+                 .summary = "Finds straight lines across the image, strongest first. A thin stroke is one line.",
+                 .role = OperationInfo::Role::Detector,
+                 .settings = {minScore, minAngleSetting, maxAngleSetting, maxCount, houghViewSetting, channelSetting},
+                 .schema = &lineSchema},
+        .record = record,
+        .reference = cpuReference,
+        .footprint = linePointsFootprint,
+        .usesPixelAspect = true,
+        .usesRegions = true};
 }
 
 } // namespace ocellus::ops

@@ -1,10 +1,13 @@
 #include "engine/ops/common/channels.h"
+#include "engine/ops/common/directions.h"
 #include "engine/ops/common/max_count.h"
 #include "engine/ops/common/near_misses.h"
 #include "engine/ops/common/ranking.h"
-#include "engine/ops/hough/line_candidates.h"
+#include "engine/ops/hough/angle_range.h"
+#include "engine/ops/hough/segment_search.h"
 #include "engine/ops/operation.h"
 #include "kernels/hough/edge_constants.h"
+#include "kernels/hough/line_constants.h"
 
 namespace ocellus::ops {
 namespace {
@@ -18,7 +21,7 @@ constexpr Schema segmentSchema{{"segments", "segment", 0xF0E442}, ShapeKind::Seg
 constexpr RealParameter minLength{.name = "min-length",
                                   .label = "Min length",
                                   .range = {16, 10000},
-                                  .defaultValue = 40,
+                                  .defaultValue = 20,
                                   .unit = "px",
                                   .help = "The shortest segment to keep"};
 constexpr RealParameter maxGap{.name = "max-gap",
@@ -36,48 +39,73 @@ constexpr AutoParameter maxCount = maxCountSetting(100000, 2000, "How many segme
 
 SegmentSearch searchOf(const Settings& settings)
 {
-    return {static_cast<float>(settings[minLength]), static_cast<float>(settings[maxGap]),
-            static_cast<float>(settings[minScore]) - scoreSlack};
+    return {nearMissScoreRatio * static_cast<float>(settings[minLength]), static_cast<float>(settings[maxGap]),
+            nearMissScoreRatio * static_cast<float>(settings[minScore]) - scoreSlack};
+}
+
+Detections detectionsOf(std::span<const Segment> found, const Settings& settings)
+{
+    std::vector<Segment> wanted(found.begin(), found.end());
+    if (settings.has(minAngleSetting.name) || settings.has(maxAngleSetting.name))
+        std::erase_if(wanted,
+                      [&](const Segment& any) { return !isInAngleRange(settings, any.x2 - any.x1, any.y2 - any.y1); });
+    const auto passes = [length = settings[minLength],
+                         score = settings[minScore] - scoreSlack](const Segment& segment) {
+        return segment.score >= score && std::hypot(segment.x2 - segment.x1, segment.y2 - segment.y1) >= length;
+    };
+    return splitNearMisses<Segment>(segmentSchema, wanted, passes, maxCountOf(settings, maxCount));
 }
 
 opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
-    const SegmentSearch search = searchOf(settings);
-    const opencl::Program program = recorder.program("hough/line_segments.cl");
-    const auto [blocks, points, owners, ranked, shown] =
-        findLineCandidates(recorder, input, search.minSupport(), settings[houghViewSetting]);
-    const RankedList<Segment> segments(recorder, ranked.info.capacity);
-    recorder.launch(program, "cutSegments", program.itemsOver(ranked.info.capacity), blocks, points,
-                    recorder.tile().imageSize, owners, nearMissScoreRatio * search.minLength, search.maxGap,
-                    nearMissScoreRatio * search.minScore, recorder.counts(), ranked, segments.list, segments.keys);
-    recorder.readBack(strongestFirst(recorder, segments), [search, count = maxCountOf(settings, maxCount)](
-                                                              std::span<const Segment> found, Detections& detections) {
-        detections = splitNearMisses(
-            segmentSchema, found, [&](const Segment& segment) { return search.accepts(segment); }, count);
-    });
-    return shown;
+    const auto [shortest, longestGap, lowestScore] = searchOf(settings);
+    const Size size = recorder.tile().imageSize;
+    const LinePoints found = findLinePoints(recorder, input, settings, Voting::No);
+    const opencl::Program program = recorder.program("hough/segment_ends.cl");
+    const auto launch = [&](std::string_view kernel, const opencl::Grid& grid, const auto&... arguments) {
+        recorder.launch(program, kernel, grid, found.blocks, found.points.items, size, arguments...);
+    };
+
+    constexpr std::size_t usualPixelsPerSeed = 128;
+    constexpr std::size_t usualCount = 2048;
+    const auto seeds = recorder.list<SegmentSeed>(recorder.capacityForOneIn(usualPixelsPerSeed));
+    const auto grown = recorder.list<GrownSegment>(seeds.info.capacity);
+    const auto owners = recorder.filledBuffer(found.points.info.capacity, 0);
+    const RankedList<Segment> segments(recorder, usualCount);
+    launch("findSeeds", program.itemsOver(Shape{size.width, size.height}.pixels() / BlockWidth / BlockHeight + 1),
+           directionTable(recorder, FullTurn, 360), recorder.counts(), seeds);
+    launch("growSegments", program.groupsOver(seeds.info.capacity), shortest, longestGap, recorder.counts(), seeds,
+           grown);
+    launch("claimSegmentPoints", program.groupsOver(grown.info.capacity), recorder.counts(), grown, owners);
+    launch("trimSegments", program.groupsOver(grown.info.capacity), owners, shortest, lowestScore, recorder.counts(),
+           grown, segments.list, segments.keys);
+    recorder.readBack(
+        strongestFirst(recorder, segments),
+        [settings](std::span<const Segment> all, Detections& detections) { detections = detectionsOf(all, settings); });
+    return found.shown;
 }
 
 ReferenceResult cpuReference(const Settings& settings, const Image& input)
 {
-    std::vector<Segment> segments = reference::findSegments(input, searchOf(settings));
-    segments.resize(std::min<std::size_t>(segments.size(), maxCountOf(settings, maxCount)));
-    return {.detections = {{Table::of<Segment>(segmentSchema, segments)}}};
+    return {.detections = detectionsOf(reference::findSegments(input, searchOf(settings)), settings)};
 }
 
 } // namespace
 
 Operation segmentsOperation()
 {
-    return {{.name = "segments",
-             .label = "Segments",
-             .summary = "Finds line segments with their end points, strongest first. A thin stroke is one segment.",
-             .role = OperationInfo::Role::Detector,
-             .settings = {minLength, maxGap, minScore, maxCount, houghViewSetting, channelSetting},
-             .schema = &segmentSchema},
-            record,
-            cpuReference,
-            lineCandidatesFootprint};
+    return {
+        .info = {.name = "segments",
+                 .label = "Segments",
+                 .summary = "Finds line segments with their end points, strongest first. A thin stroke is one segment.",
+                 .role = OperationInfo::Role::Detector,
+                 .settings = {minLength, maxGap, minScore, minAngleSetting, maxAngleSetting, maxCount, houghViewSetting,
+                              channelSetting},
+                 .schema = &segmentSchema},
+        .record = record,
+        .reference = cpuReference,
+        .footprint = linePointsFootprint,
+        .usesPixelAspect = true};
 }
 
 } // namespace ocellus::ops

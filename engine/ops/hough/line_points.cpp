@@ -1,8 +1,8 @@
-#include "engine/ops/hough/line_candidates.h"
+#include "engine/ops/hough/line_points.h"
 
+#include "engine/analysis/regions.h"
 #include "engine/ops/common/defects.h"
 #include "engine/ops/common/directions.h"
-#include "engine/ops/common/ranking.h"
 #include "engine/ops/common/statistics.h"
 #include "engine/ops/filter/convolution.h"
 #include "kernels/hough/edge_constants.h"
@@ -38,9 +38,25 @@ opencl::Buffer<std::uint32_t> findPoints(opencl::Recorder& recorder, const openc
     return points;
 }
 
+void maskPoints(opencl::Recorder& recorder, const opencl::Program& program, opencl::Buffer<std::uint32_t> map,
+                std::span<const Region> regions)
+{
+    std::vector<RegionVertex> vertices;
+    for (const Region& region : regions) {
+        const std::vector<Point> polygon = analysis::verticesOf(region);
+        for (const auto [x, y] : polygon)
+            vertices.push_back({x, y, 0});
+        vertices.push_back({polygon.front().x, polygon.front().y, region.isExcluded ? -1 : 1});
+    }
+    const Box area = recorder.tile().area;
+    recorder.launch(program, "maskPoints", program.plane(area.width(), area.height()), map, area,
+                    recorder.constants<RegionVertex>(vertices), static_cast<int>(vertices.size()),
+                    int{std::ranges::all_of(regions, &Region::isExcluded)});
+}
+
 } // namespace
 
-Footprint lineCandidatesFootprint(const Settings& /*settings*/, Shape /*input*/)
+Footprint linePointsFootprint(const Settings& /*settings*/, Shape /*input*/)
 {
     // A point may come from an edge half a stroke search away. That edge looks a full search further for its opposite
     // edge, where a ridge probes the background. The point may also be the partner of one in the core.
@@ -49,58 +65,45 @@ Footprint lineCandidatesFootprint(const Settings& /*settings*/, Shape /*input*/)
                              BlockWidth);
 }
 
-LineCandidates findLineCandidates(opencl::Recorder& recorder, const opencl::DeviceImage& input, float minLength,
-                                  HoughView view)
+LinePoints findLinePoints(opencl::Recorder& recorder, const opencl::DeviceImage& input, const Settings& settings,
+                          Voting voting)
 {
     const auto& [imageSize, area, core, step, isWholeImage] = recorder.tile();
     const auto [width, height] = imageSize;
+    const HoughView view = settings[houghViewSetting];
     const opencl::Program marking =
         recorder.program("hough/line_marks.cl", {opencl::sampleDefine(SampleType::Float32),
                                                  {"CHANNELS", std::to_string(input.shape.channels)}});
     const opencl::Buffer<std::uint32_t> map = findPoints(recorder, marking, input);
-
-    constexpr std::size_t usualPixelsPerPoint = 4;
-    const auto blocks =
-        recorder.buffer<PointBlock>(Shape{ceilDiv<int>(width, BlockWidth), ceilDiv<int>(height, BlockHeight)}.pixels());
-    const auto points = recorder.list<std::uint32_t>(recorder.capacityForOneIn(usualPixelsPerPoint));
+    if (!settings.scene.regions.empty())
+        maskPoints(recorder, marking, map, settings.scene.regions);
 
     // Rho spans half the diagonal to either side, and peak finding reads a few cells beyond.
     constexpr int spareCells = 12;
-    const int rhoCells = static_cast<int>(std::hypot(width, height)) + spareCells;
-    const std::size_t cells = static_cast<std::size_t>(rhoCells) * AngleCells;
+    const int rhoCells = voting == Voting::Yes || view == HoughView::Votes
+                             ? static_cast<int>(std::hypot(width, height)) + spareCells
+                             : 0;
+    constexpr std::size_t usualPixelsPerPoint = 4;
+    LinePoints found{
+        recorder.buffer<PointBlock>(Shape{ceilDiv<int>(width, BlockWidth), ceilDiv<int>(height, BlockHeight)}.pixels()),
+        recorder.list<std::uint32_t>(recorder.capacityForOneIn(usualPixelsPerPoint)),
+        recorder.filledBuffer(static_cast<std::size_t>(std::max(rhoCells, 1)) * AngleCells, 0), rhoCells, input};
     const opencl::Buffer<Direction> normals = directionTable(recorder, AngleCells, 180);
-    const auto votes = recorder.filledBuffer(cells, 0);
-    const auto peaks = recorder.list<Peak>(cells / 16);
-    const opencl::Program voting = recorder.program("hough/line_votes.cl");
-    recorder.launchReduction(voting, "voteForLines", tilesOver(voting, core.size()), map, area, core, imageSize,
-                             directionTable(recorder, FullTurn, 360), normals, votes, rhoCells, blocks,
-                             recorder.counts(), points);
+    const opencl::Program listing = recorder.program("hough/line_votes.cl");
+    recorder.launchReduction(listing, "listPoints", tilesOver(listing, core.size()), map, area, core, imageSize,
+                             directionTable(recorder, FullTurn, 360), normals, found.votes, rhoCells, found.blocks,
+                             recorder.counts(), found.points);
     recorder.endPass();
-    recorder.launch(voting, "findLinePeaks", voting.plane(rhoCells, AngleCells), votes, rhoCells, minLength,
-                    recorder.counts(), peaks);
-
-    const opencl::Program fitting = recorder.program("hough/line_fit.cl#many");
-    constexpr std::size_t usualCount = 128;
-    const RankedList<LineCandidate> candidates(recorder, usualCount);
-    recorder.launch(fitting, "fitLineCandidates", fitting.groupsOver(peaks.info.capacity), blocks, points.items,
-                    imageSize, normals, minLength, recorder.counts(), peaks, candidates.list, candidates.keys);
-    const opencl::AppendBuffer<LineCandidate> ranked = strongestFirst(recorder, candidates);
-
-    const auto owners = recorder.filledBuffer(points.info.capacity, std::numeric_limits<std::uint32_t>::max());
-    const opencl::Program claiming = recorder.program("hough/line_fit.cl");
-    recorder.launch(claiming, "claimPoints", claiming.groupsOver(ranked.info.capacity), blocks, points.items, imageSize,
-                    recorder.counts(), ranked, owners);
-    opencl::DeviceImage shown = input;
 
     if (view == HoughView::Edges) {
-        shown = recorder.image({area.width(), area.height()}, SampleType::UInt8);
-        recorder.launch(marking, "showPoints", marking.plane(area.width(), area.height()), map, area, shown);
+        found.shown = recorder.image({area.width(), area.height()}, SampleType::UInt8);
+        recorder.launch(marking, "showPoints", marking.plane(area.width(), area.height()), map, area, found.shown);
     } else if (view == HoughView::Votes) {
-        shown = recorder.image({area.width(), area.height()});
-        recorder.launch(voting, "showVotes", voting.plane(area.width(), area.height()), votes, rhoCells, normals,
-                        imageSize, area, shown);
+        found.shown = recorder.image({area.width(), area.height()});
+        recorder.launch(listing, "showVotes", listing.plane(area.width(), area.height()), found.votes, rhoCells,
+                        normals, imageSize, area, found.shown);
     }
-    return {blocks, points.items, owners, ranked, shown};
+    return found;
 }
 
 } // namespace ocellus::ops

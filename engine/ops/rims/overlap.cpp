@@ -1,4 +1,4 @@
-#include "engine/ops/hough/overlap.h"
+#include "engine/ops/rims/overlap.h"
 
 #include <algorithm>
 #include <cmath>
