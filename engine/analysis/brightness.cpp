@@ -13,13 +13,21 @@ std::pair<int, int> clampedRange(double from, double to, int size)
 }
 
 /// Calls `visit(y, left, right)` for each interval in which a row of pixel centres crosses the shape.
-void forEachChord(const Circle& circle, int height, auto visit)
+void forEachChord(const Ellipse& ellipse, int height, auto visit)
 {
-    const auto [top, bottom] = clampedRange(double{circle.y} - circle.radius, double{circle.y} + circle.radius, height);
+    // Sheared along x, the ellipse has axes along x and y.
+    const double cosine = std::cos(ellipse.angle * degree);
+    const double sine = std::sin(ellipse.angle * degree);
+    const double a = ellipse.a;
+    const double b = ellipse.b;
+    const double halfHeight = std::hypot(a * sine, b * cosine);
+    const double shear = (a * a - b * b) * sine * cosine / (halfHeight * halfHeight);
+    const auto [top, bottom] = clampedRange(ellipse.y - halfHeight, ellipse.y + halfHeight, height);
     for (int y = top; y < bottom; ++y) {
-        const double down = y - double{circle.y};
-        const double reach = std::sqrt(std::max(double{circle.radius} * circle.radius - down * down, 0.0));
-        visit(y, circle.x - reach, circle.x + reach);
+        const double down = y - double{ellipse.y};
+        const double half =
+            a * b / (halfHeight * halfHeight) * std::sqrt(std::max(halfHeight * halfHeight - down * down, 0.0));
+        visit(y, ellipse.x + shear * down - half, ellipse.x + shear * down + half);
     }
 }
 
@@ -75,30 +83,30 @@ std::vector<Sum> sumsInside(const Image& image, const auto& outline)
 
 } // namespace
 
-void measureIntensity(Table& table, const Image& image)
+void measureIntensity(Table& table, const Image& image, double pixelAspect)
 {
     const std::span<float> brightness = table.edit(fields::brightness);
     std::vector<std::span<float>> channelMeans;
     for (int channel = 0; channel < image.shape().channels && image.shape().channels > 1; ++channel)
         channelMeans.push_back(table.edit(fields::channelMean(channel)));
 
-    const auto measure = [&]<typename Type>(const std::vector<Type>& shapes) {
-        if constexpr (std::is_same_v<Type, Circle> || std::is_same_v<Type, Polygon>) {
-            for (std::size_t row = 0; row < shapes.size(); ++row) {
-                if (!std::isnan(brightness[row]))
-                    continue;
-                const std::vector<Sum> sums = sumsInside(image, shapes[row]);
-                Sum all;
-                for (const Sum& sum : sums)
-                    all = {all.total + sum.total, all.count + sum.count};
-                brightness[row] = all.mean();
-                for (std::size_t channel = 0; channel < channelMeans.size(); ++channel)
-                    channelMeans[channel][row] = sums[channel].mean();
-            }
+    const auto measure = [&](const auto& shapes) {
+        for (std::size_t row = 0; row < shapes.size() && !image.empty(); ++row) {
+            if (!std::isnan(brightness[row]))
+                continue;
+            const std::vector<Sum> sums = sumsInside(image, shapes[row]);
+            Sum all;
+            for (const Sum& sum : sums)
+                all = {all.total + sum.total, all.count + sum.count};
+            brightness[row] = all.mean();
+            for (std::size_t channel = 0; channel < channelMeans.size(); ++channel)
+                channelMeans[channel][row] = sums[channel].mean();
         }
     };
-    if (!image.empty())
-        std::visit(measure, table.shapes());
+    if (table.schema().isRound())
+        measure(table.ellipses(pixelAspect));
+    else
+        measure(table.shapesAs<Polygon>());
 }
 
 std::optional<double> brightnessAt(const Image& image, Point position, std::optional<int> channel)

@@ -8,7 +8,7 @@ namespace ocellus::analysis {
 
 /// Adds the brightness column and, for several channels, a column for each. If the image has pixels, fills in the
 /// missing values with the mean of the finite samples whose centres lie inside each row's shape.
-void measureIntensity(Table& table, const Image& image);
+void measureIntensity(Table& table, const Image& image, double pixelAspect = 1);
 
 /// Bilinear interpolation, of one channel if that is given. None outside the image.
 std::optional<double> brightnessAt(const Image& image, Point position, std::optional<int> channel = {});

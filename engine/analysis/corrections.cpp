@@ -6,16 +6,48 @@
 namespace ocellus::analysis {
 namespace {
 
-/// Removes the row whose circle is most similar to `model`, if their outlines differ by at most half a radius.
-void removeMatching(const Circle& model, std::span<const Circle> circles, std::vector<int>& rows)
+/// Removes the row that is most similar to `model`, if their outlines differ by at most half a radius.
+void removeMatching(const Ellipse& model, std::span<const Ellipse> outlines, std::vector<int>& rows)
 {
     const auto distance = [&](int row) {
-        const Circle& circle = circles[row];
-        return std::hypot(circle.x - model.x, circle.y - model.y) + std::abs(circle.radius - model.radius);
+        const Ellipse& outline = outlines[row];
+        return std::hypot(outline.x - model.x, outline.y - model.y) +
+               std::abs(outline.asCircle().radius - model.asCircle().radius);
     };
     const auto nearest = std::ranges::min_element(rows, {}, distance);
-    if (nearest != rows.end() && distance(*nearest) <= std::min(model.radius, circles[*nearest].radius) / 2)
+    if (nearest != rows.end() &&
+        distance(*nearest) <= std::min(model.asCircle().radius, outlines[*nearest].asCircle().radius) / 2)
         rows.erase(nearest);
+}
+
+Table manualRowsFor(const Table& table, std::span<const Ellipse> drawn)
+{
+    std::vector<Circle> circles(drawn.size());
+    std::ranges::transform(drawn, circles.begin(), &Ellipse::asCircle);
+    Table added = table.schema().shape == ShapeKind::Circle ? Table::of<Circle>(table.schema(), circles)
+                                                            : Table::of(table.schema(), drawn);
+    added.setStep(table.step());
+    std::ranges::fill(added.edit<std::int32_t>(fields::manual), 1);
+    return added;
+}
+
+void applyTo(Table& table, std::span<const Correction> corrections, const Frame& frame)
+{
+    const std::vector<Ellipse> outlines = table.ellipses();
+    std::vector<int> kept(outlines.size());
+    std::iota(kept.begin(), kept.end(), 0);
+    std::vector<Ellipse> drawn;
+    for (const Correction& correction : corrections) {
+        if (correction.shape != table.schema().shape || !correction.isFor(frame))
+            continue;
+        // Remove only one, so that an object moved onto its neighbour does not replace the neighbour too.
+        if (const std::optional<Ellipse> gone = correction.found ? correction.found : correction.drawn)
+            removeMatching(*gone, outlines, kept);
+        if (correction.drawn)
+            drawn.push_back(*correction.drawn);
+    }
+    table = table.selected(kept);
+    table.append(manualRowsFor(table, drawn));
 }
 
 } // namespace
@@ -32,45 +64,30 @@ bool Correction::isFor(const Frame& frame) const
 
 void applyCorrections(std::span<const Correction> corrections, FrameResult& result)
 {
-    auto* table = const_cast<Table*>(result.detections.find(ShapeKind::Circle));
-    if (!table || corrections.empty())
-        return;
-    const std::vector<Circle> circles = table->shapesAs<Circle>();
-    std::vector<int> kept(circles.size());
-    std::iota(kept.begin(), kept.end(), 0);
-    std::vector<Circle> drawn;
-    for (const Correction& correction : corrections) {
-        if (!correction.isFor(result.frame))
-            continue;
-        // Remove only one circle, so that one moved onto its neighbour does not replace the neighbour too.
-        if (const std::optional<Circle> gone = correction.found ? correction.found : correction.drawn)
-            removeMatching(*gone, circles, kept);
-        if (correction.drawn)
-            drawn.push_back(*correction.drawn);
+    for (Table& table : result.detections.tables) {
+        if (table.schema().isRound() && !corrections.empty())
+            applyTo(table, corrections, result.frame);
     }
-    Table added = Table::of<Circle>(table->schema(), drawn);
-    added.setStep(table->step());
-    std::ranges::fill(added.edit<std::int32_t>(fields::manual), 1);
-    *table = table->selected(kept);
-    table->append(std::move(added));
 }
 
-void recordCorrection(std::vector<Correction>& corrections, const FrameResult& result, std::optional<int> index,
-                      std::optional<Circle> wanted)
+void recordCorrection(std::vector<Correction>& corrections, const Frame& frame, const Table& table,
+                      std::optional<int> index, std::optional<Ellipse> wanted)
 {
-    const Frame& frame = result.frame;
-    const Table* table = result.detections.find(ShapeKind::Circle);
-    std::optional<Circle> present = index ? std::optional(table->shapesAs<Circle>().at(*index)) : std::nullopt;
-    for (std::optional<Circle>* circle : {&present, &wanted}) {
-        if (*circle)
-            (*circle)->score = 1;
+    const ShapeKind shape = table.schema().shape;
+    std::optional<Ellipse> present = index ? std::optional(table.ellipses().at(*index)) : std::nullopt;
+    if (wanted && shape == ShapeKind::Circle)
+        wanted = Ellipse::of(wanted->asCircle());
+    for (std::optional<Ellipse>* outline : {&present, &wanted}) {
+        if (*outline)
+            (*outline)->score = 1;
     }
-    if (!index || table->number(Role::Manual, *index) != 1) {
-        corrections.push_back({{frame.origin.file, frame.origin.planes}, frame.origin.page, present, wanted});
+    if (!index || table.number(Role::Manual, *index) != 1) {
+        corrections.push_back({{frame.origin.file, frame.origin.planes}, frame.origin.page, present, wanted, shape});
         return;
     }
-    const auto earlier = std::ranges::find_if(
-        corrections, [&](const Correction& any) { return any.drawn == present && any.isFor(frame); });
+    const auto earlier = std::ranges::find_if(corrections, [&](const Correction& any) {
+        return any.drawn == present && any.shape == shape && any.isFor(frame);
+    });
     if (earlier == corrections.end())
         return;
     earlier->drawn = wanted;

@@ -4,24 +4,26 @@
 
 namespace ocellus::analysis {
 
-/// One manual edit to a frame's circles. It identifies a detected circle by position and size, so it still applies when
-/// other settings detect that circle slightly differently, or not at all.
+/// One manual edit to a frame's circles or ellipses. It identifies a detected one by position and size, so it still
+/// applies when other settings detect it slightly differently, or not at all.
 struct Correction {
     Input file;
-    int page = 0;                ///< The frame's index in that file
-    std::optional<Circle> found; ///< The detected circle to remove
-    std::optional<Circle> drawn; ///< The manual circle to add
+    int page = 0;                        ///< The frame's index in that file
+    std::optional<Ellipse> found;        ///< The detection to remove
+    std::optional<Ellipse> drawn;        ///< The manual one to add
+    ShapeKind shape = ShapeKind::Circle; ///< Of the table that it edits. A circle has equal axes.
 
     bool isFor(const std::string& path) const;
     bool isFor(const Frame& frame) const;
     bool operator==(const Correction&) const = default;
 };
 
-/// Applies the corrections that belong to the frame. Manual circles are appended, and replace a matching detected one.
+/// Applies the corrections that belong to the frame. Manual rows are appended, and replace a matching detected one.
 void applyCorrections(std::span<const Correction> corrections, FrameResult& result);
 
-/// Records that circle `index` of a corrected result becomes `wanted`. No index adds a circle; no `wanted` deletes one.
-void recordCorrection(std::vector<Correction>& corrections, const FrameResult& result, std::optional<int> index,
-                      std::optional<Circle> wanted);
+/// Records that row `index` of a corrected result's table becomes `wanted`. No index adds a row; no `wanted` deletes
+/// one.
+void recordCorrection(std::vector<Correction>& corrections, const Frame& frame, const Table& table,
+                      std::optional<int> index, std::optional<Ellipse> wanted);
 
 } // namespace ocellus::analysis

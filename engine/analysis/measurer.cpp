@@ -63,7 +63,7 @@ FrameResult Measurer::select(FrameResult result) const
     }
     for (Table& table : detections.tables) {
         if (table.schema().hasArea())
-            detections.append({.nearMisses = {takeExcluded(table, searchAreaOf(result.frame))}});
+            detections.append({.nearMisses = {takeExcluded(table, result.frame)}});
     }
     return result;
 }
@@ -74,7 +74,8 @@ void Measurer::prepare(FrameResult& result) const
     for (Table& table : result.detections.tables) {
         if (!table.schema().hasArea())
             continue;
-        measureIntensity(table, method_.keepsCoordinates ? image : Image::withoutPixels(image.format()));
+        measureIntensity(table, method_.keepsCoordinates ? image : Image::withoutPixels(image.format()),
+                         result.frame.pixelAspect());
         table.edit<std::int32_t>(fields::manual);
         if (method_.tracking && &table == result.detections.sized())
             Tracker::addColumns(table);
@@ -98,23 +99,22 @@ Box Measurer::searchAreaOf(const Frame& frame) const
     return boundsOf(measurementSettings_.regions).value_or(searched).intersected(searched);
 }
 
-Table Measurer::takeExcluded(Table& table, const Box& view) const
+Table Measurer::takeExcluded(Table& table, const Frame& frame) const
 {
     std::vector<int> kept;
     std::vector<int> excluded;
-    const auto isOnEdge = [&]<typename Type>(const Type& shape) {
-        if constexpr (requires { touchesEdge(shape, view); })
-            return measurementSettings_.excludesOnEdges && touchesEdge(shape, view, measurementSettings_.regions);
-        return false;
+    const auto split = [&, view = searchAreaOf(frame), scores = table.find(Role::Score)](const auto& shapes) {
+        for (int row = 0; row < std::ssize(shapes); ++row) {
+            const bool isWeak = scores && scores->number(row).value_or(1) < measurementSettings_.scoreLimit;
+            const bool isOnEdge =
+                measurementSettings_.excludesOnEdges && touchesEdge(shapes[row], view, measurementSettings_.regions);
+            (isWeak || isOnEdge ? excluded : kept).push_back(row);
+        }
     };
-    std::visit(
-        [&](const auto& shapes) {
-            for (int row = 0; row < std::ssize(shapes); ++row) {
-                const bool isWeak = table.number(Role::Score, row).value_or(1) < measurementSettings_.scoreLimit;
-                (isWeak || isOnEdge(shapes[row]) ? excluded : kept).push_back(row);
-            }
-        },
-        table.shapes());
+    if (table.schema().isRound())
+        split(table.ellipses(frame.pixelAspect()));
+    else
+        split(table.shapesAs<Polygon>());
     return std::exchange(table, table.selected(kept)).selected(excluded);
 }
 

@@ -44,7 +44,7 @@ private:
     Box searchAreaOf(const Frame& frame) const;
 
     /// Removes and returns the rows that score too low, or lie on an edge.
-    Table takeExcluded(Table& table, const Box& view) const;
+    Table takeExcluded(Table& table, const Frame& frame) const;
 
     MeasurementSettings measurementSettings_;
     Method method_;

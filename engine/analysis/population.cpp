@@ -1,4 +1,5 @@
 #include "engine/analysis/population.h"
+#include "engine/base/text.h"
 
 #include <numeric>
 
@@ -23,11 +24,18 @@ void Population::add(const FrameResult& result)
         {frame, result.frame.time, count, std::accumulate(all.begin(), all.end(), 0.0) / std::max(count, 1)});
 
     const Quantity speed = isTracked_ ? quantityNamed(*table, "speed") : Quantity();
+    const std::vector<Quantity> averaged = table ? averagedQuantitiesOf(*table) : std::vector<Quantity>();
+    const auto addAveraged = [&](std::vector<double>& sums, std::size_t row) {
+        sums.resize(averaged.size());
+        for (std::size_t i = 0; i < sums.size(); ++i)
+            sums[i] += averaged[i].of(row, scale_).value_or(0);
+    };
     for (std::size_t i = 0; i < all.size(); ++i) {
         const bool isManual = table->number(Role::Manual, i) == 1;
         const std::optional<double> number = table->number(Role::Track, i);
         if (!number) {
             untracked_.push_back(all[i]);
+            addAveraged(untrackedSumsOfAveraged_, i);
             untrackedManual_ += isManual ? 1 : 0;
             continue;
         }
@@ -36,6 +44,7 @@ void Population::add(const FrameResult& result)
         ++track.observations;
         ++observations_;
         track.sumOfSizes += all[i];
+        addAveraged(track.sumsOfAveraged, i);
         track.isManual |= isManual;
         if (const std::optional<double> latest = speed.of(i, scale_)) {
             ++track.speedSamples;
@@ -73,6 +82,23 @@ std::optional<double> Population::meanSpeed() const
         }
     }
     return count > 0 ? std::optional(sum / count) : std::nullopt;
+}
+
+std::vector<double> Population::averages() const
+{
+    std::vector<double> means = untrackedSumsOfAveraged_;
+    auto count = static_cast<double>(untracked_.size());
+    for (const auto& [number, track] : tracks_) {
+        if (!isCounted(track))
+            continue;
+        ++count;
+        means.resize(track.sumsOfAveraged.size());
+        for (std::size_t i = 0; i < means.size(); ++i)
+            means[i] += track.sumsOfAveraged[i] / track.observations;
+    }
+    for (double& mean : means)
+        mean /= count;
+    return means;
 }
 
 std::size_t Population::manualCount() const
@@ -113,6 +139,12 @@ std::vector<SummaryLine> summaryLinesOf(const Population& population, const Stat
     addSize("D90", statistics.d90);
     if (population.schema()->hasArea())
         addSize("Sauter mean", statistics.sauter);
+    const std::vector<double> averages = population.averages();
+    const std::vector<Quantity> averaged = averagedQuantitiesOf(Table(*population.schema()));
+    for (std::size_t i = 0; i < averages.size(); ++i)
+        lines.push_back({interned(fmt::format("Mean {}", averaged[i].name)),
+                         std::string(trimmed(formatSignificant(averages[i], averages[i]) + " " +
+                                             scale.symbol(averaged[i].dimension)))});
     if (const std::optional<double> speed = population.meanSpeed())
         lines.push_back({"Mean speed", formatSignificant(*speed, *speed) + " " + scale.symbol(Dimension::Speed)});
     if (const std::size_t manual = population.manualCount(); manual > 0)

@@ -16,7 +16,8 @@ public:
         int firstFrame = 0, lastFrame = 0;
         int observations = 0, speedSamples = 0;
         double sumOfSizes = 0, sumOfSpeeds = 0;
-        bool isManual = false; ///< Set manually in at least one frame
+        bool isManual = false;              ///< Set manually in at least one frame
+        std::vector<double> sumsOfAveraged; ///< For each of averagedQuantitiesOf()
 
         double size() const { return sumOfSizes / observations; }
         std::optional<double> speed() const
@@ -54,6 +55,9 @@ public:
     /// The sizes of the counted tracks and of all untracked detections.
     std::vector<double> sizes() const;
     std::optional<double> meanSpeed() const;
+
+    /// The mean of each of averagedQuantitiesOf(), over the same objects as sizes(). Empty if there are none.
+    std::vector<double> averages() const;
     std::size_t manualCount() const;
 
 private:
@@ -65,6 +69,7 @@ private:
     std::map<int, Track> tracks_;
     std::size_t observations_ = 0; ///< Summed over all tracks
     std::vector<double> untracked_;
+    std::vector<double> untrackedSumsOfAveraged_;
     std::size_t untrackedManual_ = 0;
 };
 

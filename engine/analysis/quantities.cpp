@@ -27,9 +27,38 @@ Quantity columnQuantity(const Column& column)
             }};
 }
 
+/// A quantity of each ellipse, as it is in the scene. Pixels that are not square change its shape.
+template <typename Measure>
+Quantity ellipseQuantity(std::string_view name, Dimension dimension, Role role,
+                         std::shared_ptr<const std::vector<Ellipse>> ellipses, Measure measure)
+{
+    return {name, dimension, role, [ellipses = std::move(ellipses), measure](std::size_t row, const UnitScale& scale) {
+                const Ellipse ellipse = (*ellipses)[row].scaled(scale.x, scale.y);
+                return Number(measure(double{ellipse.a}, double{ellipse.b}));
+            }};
+}
+
+/// The volume is that of the prolate spheroid, which is how a droplet in flow is stretched.
+std::vector<Quantity> ellipseQuantities(const Table& table)
+{
+    using enum Dimension;
+    using std::numbers::pi;
+    const auto all = std::make_shared<const std::vector<Ellipse>>(table.ellipses());
+    return {
+        ellipseQuantity("a", Length, Role::SemiAxis, all, [](double a, double /*b*/) { return a; }),
+        ellipseQuantity("b", Length, Role::SemiAxis, all, [](double /*a*/, double b) { return b; }),
+        ellipseQuantity("diameter", Length, Role::Size, all, [](double a, double b) { return 2 * std::sqrt(a * b); }),
+        ellipseQuantity("area", Area, Role::None, all, [](double a, double b) { return pi * a * b; }),
+        ellipseQuantity("aspect", None, Role::Averaged, all, std::divides()),
+        ellipseQuantity("volume", Volume, Role::Averaged, all,
+                        [](double a, double b) { return 4 * pi / 3 * a * b * b; })};
+}
+
 std::vector<Quantity> shapeQuantities(const Table& table)
 {
     using enum Dimension;
+    if (table.schema().shape == ShapeKind::Ellipse)
+        return ellipseQuantities(table);
     if (const Column* radius = table.find(Role::Radius)) {
         const auto diameter = [radius](std::size_t row, const UnitScale& scale) {
             return 2 * scale.length(radius->number(row).value_or(0));
@@ -71,7 +100,10 @@ std::vector<Quantity> quantitiesOf(const Table& table)
             (std::ranges::count(table.schema().fields, column.field) > 0 ? all : measured)
                 .push_back(columnQuantity(column));
     }
-    std::ranges::move(shapeQuantities(table), std::back_inserter(all));
+    for (Quantity& quantity : shapeQuantities(table)) {
+        const auto column = std::ranges::find(all, quantity.name, &Quantity::name);
+        (column == all.end() ? all.emplace_back() : *column) = std::move(quantity);
+    }
     std::ranges::move(measured, std::back_inserter(all));
     if (table.find(Role::Motion))
         all.push_back(speedQuantity(table));
@@ -83,6 +115,13 @@ std::vector<Quantity> quantitiesOf(const Table& table)
 Quantity quantityNamed(const Table& table, std::string_view name)
 {
     return findByName(quantitiesOf(table), "column", name, &Quantity::name);
+}
+
+std::vector<Quantity> averagedQuantitiesOf(const Table& table)
+{
+    std::vector<Quantity> all = quantitiesOf(table);
+    std::erase_if(all, [](const Quantity& quantity) { return quantity.role != Role::Averaged; });
+    return all;
 }
 
 std::string_view sizeNameOf(const Schema& schema)

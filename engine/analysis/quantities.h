@@ -23,6 +23,9 @@ std::vector<Quantity> quantitiesOf(const Table& table);
 /// Throws if there is none of that name.
 Quantity quantityNamed(const Table& table, std::string_view name);
 
+/// Those whose mean the statistics give, besides the size.
+std::vector<Quantity> averagedQuantitiesOf(const Table& table);
+
 /// The name of the quantity that statistics summarise, as in "diameter". The schema must have a size.
 std::string_view sizeNameOf(const Schema& schema);
 

@@ -122,6 +122,18 @@ std::optional<Box> boundsOf(std::span<const Region> regions)
     return all;
 }
 
+std::vector<Point> verticesOf(const Region& region)
+{
+    if (region.kind == Kind::Polygon)
+        return region.points;
+    const auto [min, max] = cornersOf(region);
+    if (region.kind == Kind::Rectangle)
+        return {min, {max.x, min.y}, max, {min.x, max.y}};
+    constexpr int vertices = 128;
+    const Point centre{(min.x + max.x) / 2, (min.y + max.y) / 2};
+    return Polygon::inscribedIn(Ellipse::withAxes(centre, max.x - centre.x, max.y - centre.y, 0, 1), vertices).vertices;
+}
+
 bool contains(const Region& region, Point position)
 {
     if (region.kind == Kind::Polygon)
@@ -160,17 +172,10 @@ bool touchesEdge(const Polygon& polygon, const Box& view, std::span<const Region
     return std::ranges::any_of(polygon.vertices, isOutside) || std::ranges::any_of(regions, liesWithin);
 }
 
-bool touchesEdge(const Circle& circle, const Box& view, std::span<const Region> regions)
+bool touchesEdge(const Ellipse& ellipse, const Box& view, std::span<const Region> regions)
 {
-    // Four vertices reach the bounding box, which is all that the view's straight edges need.
-    const int vertices = regions.empty() ? 4 : 96;
-    Polygon outline{circle.x, circle.y};
-    for (int i = 0; i < vertices; ++i) {
-        const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(i) / static_cast<float>(vertices);
-        outline.vertices.push_back(
-            {circle.x + circle.radius * std::cos(angle), circle.y + circle.radius * std::sin(angle)});
-    }
-    return touchesEdge(outline, view, regions);
+    // Four vertices reach an upright ellipse's bounding box, which is all that the view's straight edges need.
+    return touchesEdge(Polygon::inscribedIn(ellipse, regions.empty() && ellipse.angle == 0 ? 4 : 96), view, regions);
 }
 
 } // namespace ocellus::analysis

@@ -29,11 +29,14 @@ Box boundsOf(const Region& region);
 /// The bounding box of the included regions. None if there are none.
 std::optional<Box> boundsOf(std::span<const Region> regions);
 
+/// The region as a polygon.
+std::vector<Point> verticesOf(const Region& region);
+
 bool contains(const Region& region, Point position);
 bool isInRoi(std::span<const Region> regions, Point position);
 
 /// Whether part of the shape lies outside `view` or outside the ROI.
 bool touchesEdge(const Polygon& polygon, const Box& view, std::span<const Region> regions = {});
-bool touchesEdge(const Circle& circle, const Box& view, std::span<const Region> regions = {});
+bool touchesEdge(const Ellipse& ellipse, const Box& view, std::span<const Region> regions = {});
 
 } // namespace ocellus::analysis

@@ -6,9 +6,9 @@ namespace ocellus::analysis {
 
 StatisticsAccumulator::Entry StatisticsAccumulator::Entry::of(std::string source, const Population& population)
 {
-    return {std::move(source),          population.schema(),     population.scale(),
-            population.frames().size(), population.isTracked(),  Statistics::of(population.sizes()),
-            population.meanSpeed(),     population.manualCount()};
+    return {std::move(source),          population.schema(),      population.scale(),
+            population.frames().size(), population.isTracked(),   Statistics::of(population.sizes()),
+            population.meanSpeed(),     population.manualCount(), population.averages()};
 }
 
 void StatisticsAccumulator::add(const FrameResult& result)

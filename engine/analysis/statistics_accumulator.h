@@ -17,6 +17,7 @@ public:
         Statistics statistics;
         std::optional<double> meanSpeed;
         std::size_t manual = 0;
+        std::vector<double> averages; ///< See Population::averages()
 
         static Entry of(std::string source, const Population& population);
     };

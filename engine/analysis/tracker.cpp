@@ -1,6 +1,7 @@
 #include "engine/analysis/tracker.h"
 
 #include "engine/analysis/assignment.h"
+#include "engine/analysis/common_move.h"
 #include "engine/analysis/quantities.h"
 #include "engine/analysis/regions.h"
 #include "engine/analysis/statistics.h"
@@ -103,9 +104,9 @@ struct Tracker::Scene {
 
     bool crossesBorder(Vector position, double radius) const
     {
-        return touchesEdge(
-            {static_cast<float>(position.real()), static_cast<float>(position.imag()), static_cast<float>(radius)},
-            view);
+        return touchesEdge(Ellipse::of({static_cast<float>(position.real()), static_cast<float>(position.imag()),
+                                        static_cast<float>(radius)}),
+                           view);
     }
 
     /// A particle that is largely out of view is fitted to a short arc, so its position and size are uncertain.
@@ -208,6 +209,31 @@ std::vector<std::optional<int>> Tracker::linksIn(const Scene& scene) const
     return solveAssignment(candidates, static_cast<int>(scene.particles.size()));
 }
 
+/// In a crowd that moves further than its spacing, each particle's nearest neighbour is the wrong one.
+void Tracker::findCommonMove(const Scene& scene)
+{
+    std::vector<Vector> moves;
+    std::size_t origins = 0;
+    constexpr std::size_t maxOrigins = 200;
+    for (std::size_t i = 0; i < tracks_.size(); i += ceilDiv(tracks_.size(), maxOrigins)) {
+        const Track& track = tracks_[i];
+        if (periodsSince(track) > 1)
+            continue;
+        ++origins;
+        scene.forEachNear(track.position, scene.maxMove, [&](int particle) {
+            if (const Vector move = scene.positionOf(particle) - track.position; std::abs(move) <= scene.maxMove)
+                moves.push_back(move);
+        });
+    }
+    std::vector<double> radii(scene.particles.size());
+    std::ranges::transform(scene.particles, radii.begin(), &Particle::radius);
+    const double tolerance = std::max(medianOf(std::move(radii)) / 4, 1.5);
+    if (const std::optional<Vector> common = commonMoveAmong(moves, origins, tolerance, scene.maxMove)) {
+        model_.flow = *common;
+        model_.flowVariance = squared(tolerance / 2);
+    }
+}
+
 void Tracker::learnFlow(std::span<const std::optional<int>> links, const Scene& scene)
 {
     constexpr std::size_t minMoves = 5;
@@ -302,6 +328,10 @@ void Tracker::link(FrameResult& result, const Box& view, int& lastNumber)
     if (const std::optional<PixelSize>& pixel = result.frame.pixelSize; options_.maxMoveMicrometres && pixel)
         maxMove = *options_.maxMoveMicrometres / std::sqrt(pixel->x * pixel->y);
     const Scene scene(particles, view, maxMove ? *maxMove : maxMoveAmong(particles));
+    if (!maxMove)
+        result.detections.automatic.push_back({"max-move", scene.maxMove, options_.step});
+    if (!model_.flowVariance)
+        findCommonMove(scene);
     // The first links have no motion model. Estimating the flow from them corrects the wrong ones.
     constexpr int firstRounds = 3;
     for (int round = model_.flowVariance ? firstRounds : 0; round < firstRounds; ++round)

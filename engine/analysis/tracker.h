@@ -14,6 +14,7 @@ struct TrackingOptions {
     int maxGap = 0;                           ///< Consecutive frames in which a particle may be missing
     std::optional<int> minFrames;             ///< The length that a track needs to count in statistics
     std::optional<double> maxMoveMicrometres; ///< Instead of `maxMove`
+    int step = 0;                             ///< The index of the track step
 };
 
 /// Links particles into tracks, one frame at a time. It keeps only the tracks that can still continue.
@@ -75,6 +76,7 @@ private:
     double jumpCostOf(const Track& track, Vector position, const Scene& scene) const;
     std::vector<AssignmentEdge> candidatesOf(const Track& track, const Scene& scene) const;
     std::vector<std::optional<int>> linksIn(const Scene& scene) const;
+    void findCommonMove(const Scene& scene);
     void learnFlow(std::span<const std::optional<int>> links, const Scene& scene);
     void learn(std::span<const std::optional<int>> links, const Scene& scene);
 

@@ -122,8 +122,9 @@ private:
         const int wanted = batch_.reportedFrame.value_or(-1);
         const bool holdsWanted = wanted >= file.frames.begin && wanted < file.frames.end;
         const int shown = holdsWanted ? wanted : file.frames.begin + file.frames.size() / 2;
-        return batch_.renderer.openReportWriter(file.path, {shown, minFramesOf(batch_.pipeline), batch_.appearance,
-                                                            reportMethodOf(batch_, file.frames, devices_)});
+        return batch_.renderer.openReportWriter(file.path,
+                                                {shown, minFramesOf(batch_.pipeline), batch_.appearance,
+                                                 reportMethodOf(batch_, file.frames, devices_), batch_.pipeline});
     }
 
     const Batch& batch_;

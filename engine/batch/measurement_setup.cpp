@@ -37,6 +37,9 @@ InputOverrides inputOverridesOf(const Pipeline& pipeline, const analysis::Measur
             return spatialEffect != ops::SpatialEffect::ShiftInvariant;
         }))
         overrides.bounds = analysis::boundsOf(measurementSettings.regions);
+    if (std::ranges::any_of(pipeline,
+                            [](const Step& step) { return step.enabled && ops::operationOf(step).usesRegions; }))
+        overrides.regions = measurementSettings.regions;
     return overrides;
 }
 

@@ -2,6 +2,7 @@
 
 #include "engine/data/appearance.h"
 #include "engine/io/writer.h"
+#include "engine/pipeline/pipeline.h"
 
 namespace ocellus::batch {
 
@@ -28,6 +29,7 @@ struct ReportOptions {
     std::optional<int> minFrames;
     Appearance appearance;
     ReportMethod method;
+    Pipeline pipeline;
 };
 
 /// The functions that draw a batch's annotated outputs. The engine has no graphics library, so the caller supplies

@@ -11,6 +11,7 @@
 #include "engine/runtime/setting_file_cache.h"
 
 #include <filesystem>
+#include <fmt/format.h>
 
 namespace ocellus::batch {
 namespace {
@@ -115,15 +116,18 @@ std::vector<io::PlannedFile> filesWithPlanes(const io::Inputs& inputs, const Pla
 
 Section correctionsOf(const Batch& batch, FrameRange frames)
 {
-    const auto describe = [](const Circle& circle) {
-        return fmt::format("({:.1f}, {:.1f}), radius {:.1f} px", circle.x, circle.y, circle.radius);
+    const auto describe = [](const Ellipse& outline) {
+        const std::string size = outline.a == outline.b ? fmt::format("radius {:.1f} px", outline.a)
+                                                        : fmt::format("semi-axes {:.1f} and {:.1f} px at {:.0f}°",
+                                                                      outline.a, outline.b, outline.angle);
+        return fmt::format("({:.1f}, {:.1f}), {}", outline.x, outline.y, size);
     };
     const bool hasSeveralFiles = batch.inputs->files().size() > 1;
     Section section{"Corrections by hand"};
     std::optional<PlaneSelection> planes;
     std::vector<io::PlannedFile> files;
     for (const analysis::Correction& correction : batch.measurementSettings.corrections) {
-        const auto& [file, page, found, drawn] = correction;
+        const auto& [file, page, found, drawn, shape] = correction;
         if (std::exchange(planes, file.planes) != file.planes)
             files = filesWithPlanes(*batch.inputs, file.planes);
         std::string text = found ? "Deleted " + describe(*found) : "Added " + describe(*drawn);
@@ -178,6 +182,35 @@ ReportMethod reportMethodOf(const Batch& batch, FrameRange frames, std::span<con
         method.remark = "That line cannot give each source its own planes. Run the saved workspace with --workspace.";
     std::erase_if(method.sections, [](const Section& section) { return section.entries.empty(); });
     return method;
+}
+
+void AutomaticRanges::add(std::span<const AutomaticValue> values)
+{
+    for (const auto& [setting, value, step] : values) {
+        Range& range = ranges_.try_emplace({step, setting}, Range{value, value}).first->second;
+        range = {std::fmin(range.min, value), std::fmax(range.max, value)};
+    }
+}
+
+Section AutomaticRanges::sectionFor(const Pipeline& pipeline) const
+{
+    Section section{"Values chosen automatically"};
+    for (int index = 0; index < std::ssize(pipeline); ++index) {
+        std::vector<std::string> parts;
+        for (const Setting& setting : pipeline[index].operation->settings) {
+            const auto found = ranges_.find({index, setting.name});
+            if (found == ranges_.end())
+                continue;
+            const std::string min = fmt::format("{:.5g}", found->second.min);
+            const std::string max = fmt::format("{:.5g}", found->second.max);
+            parts.emplace_back(
+                trimmed(fmt::format("{} {}{} {}", setting.name, min, min == max ? "" : " to " + max, setting.unit)));
+        }
+        if (!parts.empty())
+            section.entries.push_back(
+                {std::string(pipeline[index].operation->label), fmt::format("{}", fmt::join(parts, ", "))});
+    }
+    return section;
 }
 
 } // namespace ocellus::batch

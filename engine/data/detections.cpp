@@ -49,6 +49,7 @@ void Detections::append(Detections other)
     appendTables(tables, std::move(other.tables));
     appendTables(nearMisses, std::move(other.nearMisses));
     motion = other.motion ? other.motion : motion;
+    automatic.insert(automatic.end(), other.automatic.begin(), other.automatic.end());
 }
 
 void Detections::setStep(int index)
@@ -57,6 +58,8 @@ void Detections::setStep(int index)
         for (Table& table : *all)
             table.setStep(index);
     }
+    for (AutomaticValue& value : automatic)
+        value.step = index;
 }
 
 Detections Detections::mapped(const ScaleOffset& mapping) &&

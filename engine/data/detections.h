@@ -4,7 +4,16 @@
 
 namespace ocellus::inline data {
 
-/// What the detectors found in one frame.
+/// The value that a step chose for a setting that was left automatic.
+struct AutomaticValue {
+    std::string_view setting; ///< A literal, or interned
+    double value = 0;
+    int step = 0; ///< The index in the pipeline
+
+    bool operator==(const AutomaticValue&) const = default;
+};
+
+/// What the steps found in one frame.
 struct Detections {
     /// One per schema, even if empty, in the order in which the detectors ran. Steps of one kind share a table.
     std::vector<Table> tables;
@@ -15,6 +24,9 @@ struct Detections {
 
     /// From the reference to `align`'s input image. It is passed on to the warp step.
     std::optional<Homography> motion;
+
+    /// A step that works on each channel separately has a value for each.
+    std::vector<AutomaticValue> automatic;
 
     /// The first table for which `isWanted(schema)` holds, or null.
     template <typename Predicate>
@@ -35,7 +47,7 @@ struct Detections {
     /// Appends another step's or another slice's detections.
     void append(Detections other);
 
-    /// Marks all tables as made by the step with that index.
+    /// Marks everything as made by the step with that index.
     void setStep(int index);
 
     /// Converted to the mapping's source coordinates.

@@ -69,6 +69,14 @@ struct Frame {
 
     std::shared_ptr<const SeriesInfo> series; ///< Of the selected planes. Null if its file states no axes or channels.
 
+    double sampleAspect = 1; ///< The width of a video's pixel divided by its height
+
+    /// The width of a pixel divided by its height, in the scene.
+    double pixelAspect() const
+    {
+        return pixelSize && pixelSize->x != pixelSize->y ? pixelSize->x / pixelSize->y : sampleAspect;
+    }
+
     int sequenceStart() const { return index - origin.position; }
     int timePoint() const { return origin.position / origin.slices; }
 
@@ -90,12 +98,21 @@ struct InputOverrides {
     std::optional<double> pixelSize; ///< In micrometres; replaces the frame's own
     std::optional<Box> bounds;       ///< Only this area is processed
     std::vector<Calibration> calibrations;
+    std::vector<Region> regions; ///< For the steps that search only inside them
 
     /// Gives the frame the first that there is of: its source's calibration, `pixelSize`, its file's own size, and the
     /// latest calibration. It keeps the distance between slices.
     void calibrate(Frame& frame) const;
 
     bool operator==(const InputOverrides&) const = default;
+};
+
+/// How a frame was aligned.
+struct FrameMotion {
+    Homography matrix = identityHomography; ///< From the reference to the frame, in frame coordinates
+    bool isPlaced = false;                  ///< If false, the frame could not be aligned and was left unchanged
+
+    bool operator==(const FrameMotion&) const = default;
 };
 
 /// The result of running a pipeline on one frame.
@@ -109,6 +126,7 @@ struct FrameResult {
     int device = 0;            ///< Index among the devices that share the run
     Measurements measurements;
     bool isCropped = false; ///< `image` covers only InputOverrides::bounds
+    std::optional<FrameMotion> motion;
 
     std::optional<PixelSize> imagePixelSize() const
     {

@@ -13,10 +13,12 @@ enum class Role {
     X,
     Y,
     Radius,
+    SemiAxis,
     Rho,         ///< A line's distance from the origin
     Angle,       ///< In degrees
     Scale,       ///< Grows in proportion when the image is enlarged
     Size,        ///< The length that statistics summarise, for a shape that has none of its own
+    Averaged,    ///< Statistics also give its mean
     Score,       ///< Higher is more certain
     Vertices,    ///< x, y, x, y...
     Transform,   ///< A Homography from a reference image to the frame
@@ -29,7 +31,7 @@ enum class Role {
 };
 
 /// What a number measures, which decides its unit.
-enum class Dimension { None, Count, Length, Area, Speed };
+enum class Dimension { None, Count, Length, Area, Volume, Speed };
 
 /// The alternatives of Column::Values, in order. A missing Float is NaN.
 enum class ColumnType { Float, Integer, FloatList, DoubleList };
@@ -69,6 +71,7 @@ struct Layer {
 struct Schema : Layer {
     /// The roles that each needs:
     /// - Circle: X, Y, Radius
+    /// - Ellipse: X, Y, SemiAxis twice, Angle
     /// - Line: Rho, Angle
     /// - Segment: X and Y, twice
     /// - Keypoint: X, Y, and optionally Scale and Angle
@@ -80,9 +83,12 @@ struct Schema : Layer {
 
     bool has(Role role) const { return std::ranges::count(fields, role, &Field::role) > 0; }
 
+    /// Whether the rows are circles or ellipses. Such rows can be corrected by hand.
+    bool isRound() const { return shape == ShapeKind::Circle || shape == ShapeKind::Ellipse; }
+
     /// Whether the rows are objects with an inside and a size. Such rows can be tracked, have their intensity measured,
     /// and be excluded by score or on edges.
-    bool hasArea() const { return shape == ShapeKind::Circle || (shape == ShapeKind::Polygon && has(Role::Size)); }
+    bool hasArea() const { return isRound() || (shape == ShapeKind::Polygon && has(Role::Size)); }
 
     /// Whether statistics can summarise the rows.
     bool hasSize() const { return hasArea() || shape == ShapeKind::Segment || has(Role::Size); }

@@ -9,12 +9,36 @@
 
 namespace ocellus::inline data {
 
-// What a detection can look like. Angles are in degrees, from x towards y. Kernels write the first four directly.
+// What a detection can look like. Angles are in degrees, from x towards y.
 
 struct Circle {
     float x, y, radius;
     float score;
     bool operator==(const Circle&) const = default;
+};
+
+/// The semi-axes are `a` ≥ `b`, and `angle` is that of `a`, from 0 up to 180.
+struct Ellipse {
+    float x, y, a, b, angle;
+    float score;
+
+    /// A circle that is round in the scene, in pixels that are `pixelAspect` times as wide as they are high.
+    static Ellipse of(const Circle& circle, double pixelAspect = 1);
+
+    /// Takes the semi-axes in either order, and any angle.
+    static Ellipse withAxes(Point centre, double along, double across, double degrees, float score);
+
+    /// The circle of the same area.
+    Circle asCircle() const;
+
+    /// The point's coordinates along the two axes, in units of the semi-axes. Their norm is 1 on the outline.
+    Point normalised(Point point) const;
+    bool contains(Point point) const;
+
+    /// The ellipse after x and y are multiplied by these factors.
+    Ellipse scaled(double alongX, double alongY) const;
+
+    bool operator==(const Ellipse&) const = default;
 };
 
 /// The points where x cos(theta) + y sin(theta) = rho, with theta from 0 up to 180.
@@ -43,13 +67,17 @@ struct Keypoint {
 struct Polygon {
     float x, y;
     std::vector<Point> vertices;
+
+    /// Has `count` vertices on the ellipse, starting at the end of its major axis.
+    static Polygon inscribedIn(const Ellipse& ellipse, int count);
+
     bool operator==(const Polygon&) const = default;
 };
 
 /// The shapes of a table's rows. The alternatives are in the order of ShapeKind.
-using Shapes = std::variant<std::vector<Circle>, std::vector<Line>, std::vector<Segment>, std::vector<Keypoint>,
-                            std::vector<Polygon>>;
-enum class ShapeKind { Circle, Line, Segment, Keypoint, Polygon };
+using Shapes = std::variant<std::vector<Circle>, std::vector<Ellipse>, std::vector<Line>, std::vector<Segment>,
+                            std::vector<Keypoint>, std::vector<Polygon>>;
+enum class ShapeKind { Circle, Ellipse, Line, Segment, Keypoint, Polygon };
 
 /// A shape's centre. A line has none.
 template <typename Type>
@@ -63,15 +91,15 @@ std::optional<Point> centreOf(const Type& shape)
         return Point{shape.x, shape.y};
 }
 
-/// The circle in the mapping's source coordinates.
-inline Circle mapped(const Circle& circle, const ScaleOffset& mapping)
-{
-    const auto [x, y] = mapping.apply({circle.x, circle.y});
-    return {x, y, static_cast<float>(mapping.scale * circle.radius), circle.score};
-}
+/// The ellipse in the mapping's source coordinates.
+Ellipse mapped(const Ellipse& ellipse, const ScaleOffset& mapping);
 
 /// A 3×3 matrix in row-major order.
 using Homography = std::array<double, 9>;
+constexpr Homography identityHomography{1, 0, 0, 0, 1, 0, 0, 0, 1};
+
+/// The same transform, between the mapping's source coordinates.
+Homography conjugated(const Homography& homography, const ScaleOffset& mapping);
 
 inline Point transformPoint(const Homography& homography, Point point)
 {

@@ -199,6 +199,8 @@ Shapes Table::shapes() const
     switch (schema_->shape) {
     case ShapeKind::Circle:
         return gather<Circle>(size_, find(X), find(Y), find(Radius), find(Score));
+    case ShapeKind::Ellipse:
+        return gather<Ellipse>(size_, find(X), find(Y), find(SemiAxis), find(SemiAxis, 1), find(Angle), find(Score));
     case ShapeKind::Line:
         return gather<Line>(size_, find(Rho), find(Angle), find(Score));
     case ShapeKind::Segment:
@@ -214,6 +216,16 @@ Shapes Table::shapes() const
         }
         return polygons;
     }
+}
+
+std::vector<Ellipse> Table::ellipses(double pixelAspect) const
+{
+    if (schema_->shape == ShapeKind::Ellipse)
+        return shapesAs<Ellipse>();
+    std::vector<Ellipse> all;
+    for (const Circle& circle : shapesAs<Circle>())
+        all.push_back(Ellipse::of(circle, pixelAspect));
+    return all;
 }
 
 std::vector<Point> Table::centres() const

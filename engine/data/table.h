@@ -69,6 +69,9 @@ public:
         return std::get<std::vector<Type>>(shapes());
     }
 
+    /// The outlines of a table that isRound(), in pixels of that aspect ratio.
+    std::vector<Ellipse> ellipses(double pixelAspect = 1) const;
+
     /// Each row's centre. Empty for lines.
     std::vector<Point> centres() const;
 

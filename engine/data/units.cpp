@@ -163,6 +163,8 @@ std::string UnitScale::symbol(Dimension dimension) const
         return std::string(symbolOf(unit));
     case Dimension::Area:
         return fmt::format("{}²", symbolOf(unit));
+    case Dimension::Volume:
+        return fmt::format("{}³", symbolOf(unit));
     case Dimension::Speed:
         return fmt::format("{}/{}", symbolOf(unit), isTimed ? "s" : "frame");
     default:
@@ -176,7 +178,7 @@ std::string UnitScale::suffix(Dimension dimension) const
         return fmt::format("_{}_per_{}", nameOf(unit), isTimed ? "s" : "frame");
     if (isCalibrated() && (dimension == Dimension::Length || dimension == Dimension::Area))
         return fmt::format("_{}{}", nameOf(unit), dimension == Dimension::Area ? "2" : "");
-    return {};
+    return isCalibrated() && dimension == Dimension::Volume ? fmt::format("_{}3", nameOf(unit)) : "";
 }
 
 double niceStep(double max)

@@ -49,25 +49,37 @@ Json toJson(const analysis::Correction& correction, const std::filesystem::path&
 {
     Json json = document::toJson(correction.file, folder);
     json["frame"] = correction.page;
-    for (const auto& [key, circle] : {std::pair("found", correction.found), std::pair("drawn", correction.drawn)}) {
-        if (circle)
-            json[key] = {{"x", numberOf(circle->x)}, {"y", numberOf(circle->y)}, {"radius", numberOf(circle->radius)}};
+    for (const auto& [key, outline] : {std::pair("found", correction.found), std::pair("drawn", correction.drawn)}) {
+        if (!outline)
+            continue;
+        json[key] = {{"x", numberOf(outline->x)}, {"y", numberOf(outline->y)}};
+        if (correction.shape == ShapeKind::Circle)
+            json[key]["radius"] = numberOf(outline->a);
+        else
+            json[key].update(
+                {{"a", numberOf(outline->a)}, {"b", numberOf(outline->b)}, {"angle", numberOf(outline->angle)}});
     }
     return json;
 }
 
 analysis::Correction correctionOf(const JsonReader& fields, const std::filesystem::path& folder)
 {
-    const auto circleAt = [&](std::string_view key) -> std::optional<Circle> {
+    if (!fields.has("found") && !fields.has("drawn"))
+        throw Error(ErrorKind::Usage, R"(it needs a circle that was "found", or one that was "drawn")");
+    const bool isEllipse = fields.child(fields.has("found") ? "found" : "drawn").has("a");
+    const auto outlineAt = [&](std::string_view key) -> std::optional<Ellipse> {
         constexpr Range anyRadius{0.1, anyCoordinate.max};
         if (!fields.has(key))
             return std::nullopt;
-        const JsonReader circle = fields.child(key);
-        return Circle{requiredIn(circle, "x"), requiredIn(circle, "y"), requiredIn(circle, "radius", anyRadius), 1};
+        const JsonReader outline = fields.child(key);
+        const Point centre{requiredIn(outline, "x"), requiredIn(outline, "y")};
+        if (!isEllipse)
+            return Ellipse::of({centre.x, centre.y, requiredIn(outline, "radius", anyRadius), 1});
+        return Ellipse::withAxes(centre, requiredIn(outline, "a", anyRadius), requiredIn(outline, "b", anyRadius),
+                                 requiredIn(outline, "angle"), 1);
     };
-    if (!fields.has("found") && !fields.has("drawn"))
-        throw Error(ErrorKind::Usage, R"(it needs a circle that was "found", or one that was "drawn")");
-    return {sourceOf(fields, folder), fields.count("frame").value_or(0), circleAt("found"), circleAt("drawn")};
+    return {sourceOf(fields, folder), fields.count("frame").value_or(0), outlineAt("found"), outlineAt("drawn"),
+            isEllipse ? ShapeKind::Ellipse : ShapeKind::Circle};
 }
 
 /// Errors say which item is invalid.

@@ -112,8 +112,9 @@ Table readTable(const Json& rows, const Schema& schema)
         readCell(memberOf(json, fields::manual.name), fields::manual, table, row);
 
         const auto isValid = [&](Role role) { return std::abs(table.number(role, row).value_or(0)) <= 2 * maxSide; };
-        if (!std::ranges::all_of(std::array{Role::X, Role::Y, Role::Radius, Role::Size}, isValid) ||
-            table.number(Role::Radius, row).value_or(1) <= 0 || table.number(Role::Size, row).value_or(1) <= 0)
+        const auto isSize = [&](Role role) { return isValid(role) && table.number(role, row).value_or(1) > 0; };
+        if (!isValid(Role::X) || !isValid(Role::Y) ||
+            !std::ranges::all_of(std::array{Role::Radius, Role::SemiAxis, Role::Size}, isSize))
             throw Error(ErrorKind::File, "a {} has an invalid size or position", schema.singular);
     }
     return table;
@@ -131,6 +132,14 @@ Orientation orientationOf(const Json& json)
     return {fields.flag("transposed", false), fields.flag("mirrored-x", false), fields.flag("mirrored-y", false)};
 }
 
+FrameMotion motionOf(const Json& json)
+{
+    FrameMotion motion{.isPlaced = JsonReader(json, "motion").flag("placed", false)};
+    std::ranges::transform(listOf(memberOf(json, "matrix"), "matrix", motion.matrix.size()), motion.matrix.begin(),
+                           [](const Json& number) { return numberOf(number, "matrix", anyDouble); });
+    return motion;
+}
+
 /// Its tables are in the order of `schemas`.
 FrameResult resultOf(const Json& json, std::span<const Schema* const> schemas)
 {
@@ -139,6 +148,14 @@ FrameResult resultOf(const Json& json, std::span<const Schema* const> schemas)
                                  countIn(json, "index"), numberOf(memberOf(json, "time"), "time", anyDouble)}};
     if (json.contains("plane"))
         result.frame.plane = planeOf(json["plane"]);
+    if (json.contains("motion"))
+        result.motion = motionOf(json["motion"]);
+    if (json.contains("automatic")) {
+        for (const Json& each : listOf(json["automatic"], "automatic"))
+            result.detections.automatic.push_back({interned(textOf(memberOf(each, "setting"))),
+                                                   floatOf(memberOf(each, "value"), "value"),
+                                                   countIn(each, "step") - 1});
+    }
     for (const Schema* schema : schemas) {
         if (json.contains(std::string(schema->name)))
             result.detections.tables.push_back(readTable(memberOf(json, schema->name), *schema));

@@ -25,6 +25,7 @@ namespace ocellus::ops {
     ENTRY(noiseOperation)                                                                                              \
     ENTRY(kernelOperation)                                                                                             \
     ENTRY(circlesOperation)                                                                                            \
+    ENTRY(ellipsesOperation)                                                                                           \
     ENTRY(trackOperation)                                                                                              \
     ENTRY(linesOperation)                                                                                              \
     ENTRY(segmentsOperation)                                                                                           \
@@ -103,6 +104,24 @@ Pipeline withLengthsInPixels(Pipeline pipeline, const Frame& frame)
         }
     }
     return pipeline;
+}
+
+void setSceneGeometry(Pipeline& pipeline, const Frame& frame, std::span<const Region> regions,
+                      const ScaleOffset& toFrame)
+{
+    for (std::size_t index = 0; index < pipeline.size(); ++index) {
+        const Operation& operation = operationOf(pipeline[index]);
+        SceneGeometry& scene = pipeline[index].settings.scene;
+        scene = {operation.usesPixelAspect ? frame.pixelAspect() : 1};
+        if (!operation.usesRegions)
+            continue;
+        const OutputGeometry input = outputGeometryOf(std::span(pipeline).first(index), frame.image.shape().size());
+        const ScaleOffset toInput = toFrame.then(input.mapping).inverse();
+        scene.regions.assign(regions.begin(), regions.end());
+        for (Region& region : scene.regions)
+            std::ranges::transform(region.points, region.points.begin(),
+                                   [&](Point point) { return toInput.apply(point); });
+    }
 }
 
 std::optional<int> matchStepIndex(const Pipeline& pipeline)

@@ -48,6 +48,7 @@ struct VolumePass {
     Footprint footprint;
     std::function<opencl::DeviceImage(opencl::Recorder&, const opencl::DeviceImage& rows)> record;
     bool keepsCoordinates = true; ///< Whether x and y still mean the same as in the slices
+    std::vector<AutomaticValue> automatic;
 };
 
 /// How to extract a reference image's features. The executor runs `step` once on each view, and passes the detections
@@ -124,6 +125,9 @@ struct Operation {
 
     /// The pixels it needs around a region of interest to detect everything whose centre is inside.
     int (*regionMargin)(const Settings&) = nullptr;
+
+    /// The parts of Settings::scene that it needs.
+    bool usesPixelAspect = false, usesRegions = false;
 };
 
 /// Every listed operation, in display order.
@@ -158,6 +162,10 @@ bool hasPhysicalLengths(const Pipeline& pipeline);
 
 /// Converts the settings that are a Length to pixels of each step's input. Throws if the frame has no pixel size.
 Pipeline withLengthsInPixels(Pipeline pipeline, const Frame& frame);
+
+/// Sets each step's Settings::scene. `toFrame` maps the first step's input to the frame.
+void setSceneGeometry(Pipeline& pipeline, const Frame& frame, std::span<const Region> regions = {},
+                      const ScaleOffset& toFrame = {});
 
 /// The index of the last enabled step that searches for an object.
 std::optional<int> matchStepIndex(const Pipeline& pipeline);

@@ -202,6 +202,14 @@ struct Setting {
 /// The text that Setting::parse reads back as `value`.
 std::string formatValue(const Value& value);
 
+/// How a step's input relates to the scene. The executor sets it for the steps that ask, and it is not saved.
+struct SceneGeometry {
+    double pixelAspect = 1;      ///< See Frame::pixelAspect()
+    std::vector<Region> regions; ///< Of interest, in the coordinates of the step's input
+
+    bool operator==(const SceneGeometry&) const = default;
+};
+
 /// The setting values of one step. Indexing with a declaration returns the typed value, or its default.
 class Settings {
 public:
@@ -240,6 +248,8 @@ public:
     void set(const Setting& setting, Value value);
 
     bool operator==(const Settings&) const = default;
+
+    SceneGeometry scene;
 
 private:
     template <typename Type>

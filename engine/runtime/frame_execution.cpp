@@ -370,7 +370,9 @@ Task executeFrame(JobContext& context, const plan::StepRange& steps, FrameState&
 
     plan::StepRange tail{{splitStep, steps.list.end()}, steps.first + static_cast<int>(splitStep - steps.list.begin())};
     tail.list.front() = ops::operationOf(*splitStep).followUp(splitStep->settings, state.result.detections);
-    if (!std::exchange(state.result.detections.motion, std::nullopt))
+    const std::optional<Homography> motion = std::exchange(state.result.detections.motion, std::nullopt);
+    state.result.motion = {conjugated(motion.value_or(identityHomography), state.result.mapping), motion.has_value()};
+    if (!motion)
         state.result.warning =
             fmt::format("{} could not register frame {} of \"{}\", and left it unchanged.", splitStep->operation->name,
                         state.result.frame.index, state.result.frame.source);

@@ -133,7 +133,7 @@ Task FrameStreamer::process(int order, int index)
     if (!unreadable) {
         std::optional<plan::StepRange> resolved;
         if (resolver_.dependsOn(state.result.frame))
-            co_await resolveSteps(state.result.frame, resolved);
+            co_await resolveSteps(state.result, resolved);
         const plan::StepRange& steps = resolved ? *resolved : options_.steps;
         FrameDestination destination = prepare(state, steps);
         destination.onEnqueued = [this, order] { nextToStart_ = std::max(nextToStart_, order + 1); };
@@ -207,10 +207,11 @@ Task FrameStreamer::fetch(int index, FrameState& state, std::optional<Error>& un
     }
 }
 
-Task FrameStreamer::resolveSteps(const Frame& frame, std::optional<plan::StepRange>& steps)
+Task FrameStreamer::resolveSteps(const FrameResult& result, std::optional<plan::StepRange>& steps)
 {
+    const Frame& frame = result.frame;
     try {
-        co_await resolver_.resolveFor(frame);
+        co_await resolver_.resolveFor(frame, result.mapping);
     } catch (const Error& error) {
         throw frame.sequenceStart() > 0 ? error.withContext(fmt::format("\"{}\"", frame.origin.sequence)) : error;
     }

@@ -35,7 +35,7 @@ private:
     Task processOrFailInOrder(int order, int index);
     Task process(int order, int index);
     Task fetch(int index, FrameState& state, std::optional<Error>& unreadable);
-    Task resolveSteps(const Frame& frame, std::optional<plan::StepRange>& steps);
+    Task resolveSteps(const FrameResult& result, std::optional<plan::StepRange>& steps);
     FrameDestination prepare(const FrameState& state, const plan::StepRange& steps);
     std::future<void> deliver(int index, FrameResult result, const std::optional<Error>& unreadable);
 

@@ -42,8 +42,8 @@ Task findReferenceFeatures(JobContext& context, const Step& step, int stepIndex,
         found.push_back(std::move(result.detections));
     }
     reference.features = preparation.buildFeatures(found);
-    constexpr std::size_t minKeypoints = 6;
-    if (reference.features->points.size() < minKeypoints)
+    // Alignment can go by intensity alone.
+    if (!reference.features->hasEnoughPoints() && !ops::operationOf(step).followUp)
         throw Error(ErrorKind::Usage, "the reference{} has too little detail to match",
                     reference.path.empty() ? "" : " \"" + reference.path + "\"");
 }
@@ -121,20 +121,23 @@ Task PipelineResolver::start()
 
 bool PipelineResolver::dependsOn(const Frame& frame) const
 {
-    return ops::hasPhysicalLengths(given_) || (frame.image.shape().channels == 3 && !frame.isColour()) ||
+    return ops::hasPhysicalLengths(given_) || frame.pixelAspect() != 1 || !context_.job().overrides.regions.empty() ||
+           (frame.image.shape().channels == 3 && !frame.isColour()) ||
            std::ranges::any_of(given_, [](const Step& step) {
                return needsFirstFrameAsReference(step) || (step.enabled && ops::operationOf(step).adapt);
            });
 }
 
-Task PipelineResolver::resolveFor(const Frame& frame)
+Task PipelineResolver::resolveFor(const Frame& frame, ScaleOffset toFrame)
 {
-    const FrameKind key{frame.sequenceStart(), frame.image.type(), frame.isColour(),
-                        ops::hasPhysicalLengths(given_) ? frame.pixelSize : std::nullopt};
+    const FrameKind key{frame.sequenceStart(), frame.image.type(),
+                        frame.isColour(),      ops::hasPhysicalLengths(given_) ? frame.pixelSize : std::nullopt,
+                        frame.pixelAspect(),   frame.image.shape().size()};
     if (resolvedFor_ == key)
         co_return;
     resolvedFor_.reset();
     resolved_ = ops::withLengthsInPixels(given_, frame);
+    ops::setSceneGeometry(resolved_, frame, context_.job().overrides.regions, toFrame);
     for (Step& step : resolved_)
         step.hasColourInput = frame.image.shape().channels != 3 || frame.isColour();
     for (int index = 0; index < std::ssize(resolved_); ++index) {

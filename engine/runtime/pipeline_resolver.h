@@ -4,8 +4,9 @@
 
 namespace ocellus::runtime {
 
-/// Fills in the settings that depend on more than a step's own input: physical lengths, the features of a reference
-/// image, and what Operation::adapt sets. Where those come from a sequence's first frame, each sequence gets its own.
+/// Fills in the settings that depend on more than a step's own input: physical lengths, the scene's geometry, the
+/// features of a reference image, and what Operation::adapt sets. Where those come from a sequence's first frame, each
+/// sequence gets its own.
 class PipelineResolver {
 public:
     PipelineResolver(JobContext& context, Pipeline pipeline) : context_(context), given_(std::move(pipeline)) {}
@@ -16,8 +17,8 @@ public:
     /// Whether resolveFor() has anything to do.
     bool dependsOn(const Frame& frame) const;
 
-    /// Updates pipeline() for this frame.
-    Task resolveFor(const Frame& frame);
+    /// Updates pipeline() for this frame. `toFrame` maps the first step's input to the frame.
+    Task resolveFor(const Frame& frame, ScaleOffset toFrame);
 
     const Pipeline& pipeline() const { return resolved_; }
 
@@ -28,6 +29,8 @@ private:
         SampleType type = SampleType::UInt8;
         bool isColour = false;
         std::optional<PixelSize> pixelSize;
+        double pixelAspect = 1;
+        Size size;
         bool operator==(const FrameKind&) const = default;
     };
 

@@ -61,7 +61,7 @@ FrameResult projectionResult(const Volume& volume, const ops::VolumePass& work, 
             flat.detections.append(slice.detections);
     } else {
         flat.frame.image = Image::withoutPixels({work.output.slice.shape, flat.frame.image.type()});
-        if (volume.slices().front().detections != Detections{})
+        if (!volume.slices().front().detections.tables.empty())
             throw Error(
                 ErrorKind::Usage,
                 "the detections of the slices cannot be shown in a side projection. Put the detector after this step.");
@@ -93,8 +93,12 @@ Task runAcrossSlices(JobContext& context, const plan::Phase& phase, std::shared_
         if (ops::operationOf(step).isProjection) {
             output->add(projectionResult(*volume, work, context.job().frames.begin));
         } else {
-            for (const FrameResult& slice : volume->slices())
+            Detections chosen{.automatic = work.automatic};
+            chosen.setStep(phase.steps.first);
+            for (FrameResult slice : volume->slices()) {
+                slice.detections.append(chosen);
                 output->add(slice);
+            }
         }
         co_await runInTiles(context, run);
     } catch (const Error& error) {

@@ -88,7 +88,8 @@ static inline void linkWeakPixel(local const uchar* kinds, local int* parents, i
 }
 
 KERNEL_1D void thinAndLink(global const SAMPLE* restrict input, int width, int height, int channels, Box linked,
-                           float low, float high, global const GradientStats* levels, global int* restrict labels)
+                           float low, float high, global const GradientStats* levels, global float2* chosen,
+                           global int* restrict labels)
 {
     local float magnitudes[PaddedPixels];
     local uchar steps[PaddedPixels];
@@ -109,6 +110,8 @@ KERNEL_1D void thinAndLink(global const SAMPLE* restrict input, int width, int h
     syncGroup();
 
     const float2 thresholds = chooseThresholds(low, high, levels);
+    if (high < 0 && get_global_id(0) == 0 && get_global_id(1) == 0)
+        *chosen = thresholds;
     FOR_LOCAL (i, TilePixels) {
         const int padded = (i / TILE_X + 1) * PaddedWidth + i % TILE_X + 1;
         const bool counts = inBox(linked, (int2)(left + i % TILE_X, top + i / TILE_X));

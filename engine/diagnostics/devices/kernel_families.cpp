@@ -90,6 +90,13 @@ SelfTestCases circleCases()
     return casesOn({samples::drawDroplets(shape, circles, 1)}, {{"circles"}});
 }
 
+SelfTestCases ellipseCases()
+{
+    const std::vector<Ellipse> ellipses{
+        {60, 50, 44, 14, 25, 1}, {150, 60, 30, 24, 110, 1}, {40, 120, 12, 5, 150, 1}, {130, 125, 50, 16, 170, 1}};
+    return casesOn({samples::drawEllipses({201, 163}, ellipses, 1)}, {{"ellipses"}});
+}
+
 SelfTestCases lineCases()
 {
     constexpr Shape shape{283, 211};
@@ -138,6 +145,7 @@ std::span<const KernelFamily> kernelFamilies()
         {"formulas and noise", {"expression", "noise"}, formulaCases},
         {"edges", {"canny", "gradient"}, edgeCases},
         {"circles", {"circles"}, circleCases},
+        {"ellipses", {"ellipses"}, ellipseCases},
         {"lines", {"lines", "segments"}, lineCases},
         {"features", {"features", "match", "align"}, featureCases},
         {"matching", {"match", "align"}, matchingCases},

@@ -89,6 +89,65 @@ Image drawDroplets(Shape shape, std::span<const Circle> circles, int seed)
     return simulateCamera(canvas, shape.channels, 4, random);
 }
 
+std::vector<Ellipse> scatterEllipses(Shape shape, int count, float minRadius, float maxRadius, float maxAspect,
+                                     int seed)
+{
+    cv::RNG random(seed);
+    std::vector<Ellipse> ellipses;
+    for (const auto& [x, y, radius, score] : scatterCircles(shape, count, minRadius, maxRadius, seed))
+        ellipses.push_back(
+            {x, y, radius, radius / random.uniform(1.0F, maxAspect), random.uniform(0.0F, 180.0F), score});
+    return ellipses;
+}
+
+Image drawEllipses(Shape shape, std::span<const Ellipse> ellipses, int seed)
+{
+    cv::RNG random(seed);
+    cv::Mat3f canvas = litBackground(shape);
+    for (const Ellipse& ellipse : ellipses) {
+        const auto distanceAt = [&](cv::Point2f pixel) {
+            const auto [along, across] = ellipse.normalised({pixel.x, pixel.y});
+            const float norm = std::hypot(along, across);
+            return norm > 0 ? (norm - 1) * norm / std::hypot(along / ellipse.a, across / ellipse.b) : -ellipse.b;
+        };
+        const cv::Vec3f colour = cv::Vec3f(150, 190, 200) * random.uniform(0.7F, 1.0F);
+        paint(canvas, {ellipse.x - ellipse.a, ellipse.y - ellipse.a, 2 * ellipse.a, 2 * ellipse.a}, distanceAt,
+              [&](cv::Point2f /*pixel*/) { return colour; });
+    }
+    return simulateCamera(canvas, shape.channels, 4, random);
+}
+
+Image drawBubbles(Shape shape, std::span<const Circle> circles, float coreFraction, int seed)
+{
+    const cv::Vec3f light(205, 200, 180);
+    cv::Mat3f canvas(shape.height, shape.width, light);
+    for (const auto& [fraction, colour] : {std::pair(1.0F, light * 0.2F), std::pair(coreFraction, light * 0.95F)}) {
+        for (const Circle& circle : circles) {
+            const float radius = fraction * circle.radius;
+            paint(
+                canvas, {circle.x - radius, circle.y - radius, 2 * radius, 2 * radius},
+                [&](cv::Point2f pixel) { return std::hypot(pixel.x - circle.x, pixel.y - circle.y) - radius; },
+                [fill = colour](cv::Point2f /*pixel*/) { return fill; });
+        }
+    }
+    cv::RNG random(seed);
+    return simulateCamera(canvas, shape.channels, 3, random);
+}
+
+std::vector<Circle> packCircles(Shape shape, float radius, float spacing, int seed)
+{
+    constexpr double jitter = 0.4;
+    cv::RNG random(seed);
+    const double rowHeight = spacing * std::numbers::sqrt3 / 2;
+    std::vector<Circle> circles;
+    for (int row = 0; 2 * spacing + row * rowHeight < shape.height; ++row) {
+        for (int column = 0; (column + 2.5) * spacing < shape.width; ++column)
+            circles.push_back({static_cast<float>((column + 1 + row % 2 / 2.0) * spacing + random.gaussian(jitter)),
+                               static_cast<float>(spacing + row * rowHeight + random.gaussian(jitter)), radius, 1});
+    }
+    return circles;
+}
+
 std::vector<Segment> scatterSegments(Shape shape, int count, int seed)
 {
     cv::RNG random(seed);

@@ -16,6 +16,19 @@ std::vector<Circle> scatterCircles(Shape shape, int count, float minRadius, floa
 /// Bright discs on a dark background; tinted and unevenly lit if the shape has three channels.
 Image drawDroplets(Shape shape, std::span<const Circle> circles, int seed);
 
+/// Like scatterCircles(), with aspect ratios from 1 to `maxAspect`. The radii are those of the major axes.
+std::vector<Ellipse> scatterEllipses(Shape shape, int count, float minRadius, float maxRadius, float maxAspect,
+                                     int seed);
+
+/// Bright ellipses on a dark background.
+Image drawEllipses(Shape shape, std::span<const Ellipse> ellipses, int seed);
+
+/// Back-lit bubbles: dark rims on a bright background, around a bright core of `coreFraction` of the radius.
+Image drawBubbles(Shape shape, std::span<const Circle> circles, float coreFraction, int seed);
+
+/// Circles in a hexagonal lattice of that spacing, each moved a little at random.
+std::vector<Circle> packCircles(Shape shape, float radius, float spacing, int seed);
+
 /// Segments of at least a quarter of the shape's width.
 std::vector<Segment> scatterSegments(Shape shape, int count, int seed);
 

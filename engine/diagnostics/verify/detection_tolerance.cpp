@@ -30,6 +30,13 @@ struct MatchRule<Circle> {
 };
 
 template <>
+struct MatchRule<Ellipse> {
+    static constexpr float tolerance = 0.25F;
+    static float matchRadius(const Ellipse& ellipse) { return std::max(2.0F, ellipse.b / 4); }
+    static float distanceOf(const Ellipse& a, const Ellipse& b, Size /*image*/) { return distanceBetween(a, b); }
+};
+
+template <>
 struct MatchRule<Line> {
     static constexpr float tolerance = 0.5F;
     static float matchRadius(const Line& /*line*/) { return 8; }
@@ -248,6 +255,13 @@ struct PairingCounts {
 float distanceBetween(const Circle& a, const Circle& b)
 {
     return std::max(distance({a.x, a.y}, {b.x, b.y}), std::abs(a.radius - b.radius));
+}
+
+float distanceBetween(const Ellipse& a, const Ellipse& b)
+{
+    // A turn moves the outline in proportion to the difference of the axes, so the angle of a circle does not matter.
+    const auto turn = static_cast<float>((a.a - a.b) * std::sin((a.angle - b.angle) * degree));
+    return std::max({distance({a.x, a.y}, {b.x, b.y}), std::abs(a.a - b.a), std::abs(a.b - b.b), std::abs(turn)});
 }
 
 float distanceBetween(const Segment& a, const Segment& b)

@@ -11,6 +11,7 @@ namespace ocellus::verify {
 /// In pixels. For circles, the larger of the centre distance and the radius difference. For segments, the larger of the
 /// two end point distances.
 float distanceBetween(const Circle& a, const Circle& b);
+float distanceBetween(const Ellipse& a, const Ellipse& b);
 float distanceBetween(const Segment& a, const Segment& b);
 
 /// The result of comparing a device's detections with the reference's.

@@ -104,6 +104,8 @@ private:
             pipeline_[i].hasColourInput = frames.front().isColour() || frames.front().image.shape().channels != 3;
         }
 
+        ops::setSceneGeometry(pipeline_, frames.front());
+
         inputsOfStep_.clear();
         const bool hasFurtherInputs =
             std::ranges::any_of(pipeline_, [](const Step& step) { return step.operation->furtherInput; });
@@ -127,8 +129,10 @@ private:
             for (const FrameResult& result : results)
                 frames.push_back(
                     {result.image.clone(), result.frame.source, result.frame.index, 0, result.imagePixelSize()});
-            for (std::size_t i = 0; i < frames.size(); ++i)
+            for (std::size_t i = 0; i < frames.size(); ++i) {
                 frames[i].series = results[i].frame.series;
+                frames[i].sampleAspect = results[i].frame.sampleAspect;
+            }
         }
     }
 

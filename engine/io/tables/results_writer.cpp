@@ -54,6 +54,22 @@ void appendJsonTable(std::string& text, const Table& table, const UnitScale& fra
     text += ']';
 }
 
+/// What the steps chose for this frame, as members of its object.
+std::string jsonOfChoices(const FrameResult& result)
+{
+    std::vector<std::string> values;
+    for (const auto& [setting, value, step] : result.detections.automatic) {
+        if (std::isfinite(value))
+            values.push_back(fmt::format(R"({{"step": {}, "setting": {}, "value": {}}})", step + 1, jsonString(setting),
+                                         static_cast<float>(value)));
+    }
+    std::string text = values.empty() ? "" : fmt::format(",\n   \"automatic\": [{}]", fmt::join(values, ", "));
+    if (result.motion)
+        text += fmt::format(",\n   \"motion\": {{\"matrix\": [{}], \"placed\": {}}}",
+                            fmt::join(result.motion->matrix, ", "), result.motion->isPlaced);
+    return text;
+}
+
 class JsonWriter : public Writer {
 public:
     JsonWriter(const std::string& path, const Provenance& provenance)
@@ -74,7 +90,7 @@ public:
         if (const UnitScale scale = UnitScale::of(result); scale.isCalibrated())
             text += fmt::format(R"(, "pixel-size": {{"x": {}, "y": {}, "unit": "{}"}})", scale.x, scale.y,
                                 symbolOf(scale.unit));
-        text += moreFrameMembers(frame);
+        text += moreFrameMembers(frame) + jsonOfChoices(result);
         for (const Table& table : result.detections.tables)
             appendJsonTable(text, table, UnitScale::of(result));
         file().append(text + "}");

@@ -68,15 +68,23 @@ Point inImageJPixels(Point point, const Frame& frame)
     return frame.tiffOrientation.transposed ? Point{point.y, point.x} : point;
 }
 
-std::vector<Roi> roisOf(const Table& table)
+std::vector<Roi> roisOf(const Table& table, double pixelAspect)
 {
     std::vector<Roi> rois;
-    if (table.schema().shape == ShapeKind::Polygon) {
+    if (!table.schema().isRound()) {
         for (const Polygon& polygon : table.shapesAs<Polygon>())
             rois.push_back({false, polygon.vertices});
-    } else {
-        for (const auto& [x, y, radius, score] : table.shapesAs<Circle>())
-            rois.push_back({true, {{x - radius, y - radius}, {x + radius, y + radius}}});
+        return rois;
+    }
+    // ImageJ's ovals cannot be turned. A polygon of this many vertices has 99.97% of the area.
+    constexpr int vertices = 144;
+    for (const Ellipse& outline : table.ellipses(pixelAspect)) {
+        const auto [x, y, a, b, angle, score] = outline;
+        const Point half = angle == 0 ? Point{a, b} : Point{b, a};
+        if (table.schema().shape == ShapeKind::Circle)
+            rois.push_back({true, {{x - half.x, y - half.y}, {x + half.x, y + half.y}}});
+        else
+            rois.push_back({false, Polygon::inscribedIn(outline, vertices).vertices});
     }
     return rois;
 }
@@ -150,7 +158,7 @@ public:
             beginStack(stack.second);
 
         const Table& table = *result.detections.sized();
-        std::vector<Roi> rois = roisOf(table);
+        std::vector<Roi> rois = roisOf(table, result.frame.pixelAspect());
         for (std::size_t row = 0; row < rois.size(); ++row) {
             Roi& roi = pending_.emplace_back(std::move(rois[row]));
             for (Point& point : roi.points)

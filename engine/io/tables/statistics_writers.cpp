@@ -15,11 +15,8 @@ std::string speedUnitOf(const UnitScale& scale)
 class SummaryWriter : public Writer {
 public:
     SummaryWriter(const std::string& path, CsvStyle style, std::optional<int> minFrames)
-        : Writer(path), csv_(style), accumulator_(minFrames)
+        : Writer(path), style_(style), csv_(style), accumulator_(minFrames)
     {
-        file().append(CsvBuilder::header(style,
-                                         "source,frames,counted,measure,unit,count,mean,sd,cv_percent,d10,d50,d90,"
-                                         "sauter,manual,mean_speed,speed_unit"));
     }
 
     void write(const FrameResult& result) override { accumulator_.add(result); }
@@ -28,6 +25,15 @@ private:
     void finish() override
     {
         const std::vector<analysis::StatisticsAccumulator::Entry> entries = accumulator_.entries();
+        std::string header = "source,frames,counted,measure,unit,count,mean,sd,cv_percent,d10,d50,d90,sauter,manual,"
+                             "mean_speed,speed_unit";
+        if (!entries.empty()) {
+            for (const analysis::Quantity& quantity : analysis::averagedQuantitiesOf(Table(*entries.front().schema))) {
+                header += fmt::format(",mean_{}", quantity.name);
+                ++averageCount_;
+            }
+        }
+        file().append(CsvBuilder::header(style_, header));
         for (const analysis::StatisticsAccumulator::Entry& entry : entries)
             addRow(entry);
         if (entries.size() > 1 && accumulator_.all())
@@ -52,9 +58,13 @@ private:
         csv_.addDouble(static_cast<double>(entry.manual));
         csv_.addFloat(entry.meanSpeed);
         csv_.text(entry.meanSpeed ? speedUnitOf(entry.scale) : "");
+        for (std::size_t i = 0; i < averageCount_; ++i)
+            csv_.addFloat(i < entry.averages.size() ? std::optional(entry.averages[i]) : std::nullopt);
         csv_.endRow();
     }
 
+    CsvStyle style_;
+    std::size_t averageCount_ = 0;
     CsvBuilder csv_;
     analysis::StatisticsAccumulator accumulator_;
 };

@@ -28,6 +28,12 @@ Orientation VideoDecoder::orientation() const
     return {transposed, m[transposed ? 3 : 0] < 0, m[transposed ? 1 : 4] < 0};
 }
 
+double VideoDecoder::sampleAspect() const
+{
+    const AVRational stated = av_guess_sample_aspect_ratio(container_.get(), stream_, nullptr);
+    return stated.num > 0 ? av_q2d(orientation().transposed ? av_inv_q(stated) : stated) : 1;
+}
+
 AVCodecContext& VideoDecoder::codec()
 {
     if (codec_)

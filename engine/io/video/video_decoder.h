@@ -22,6 +22,9 @@ public:
     AVStream& stream() const { return *stream_; }
     Orientation orientation() const;
 
+    /// The width of an upright pixel divided by its height.
+    double sampleAspect() const;
+
     /// The next packet of any stream, or null at the end. It is valid until the next call.
     const AVPacket* nextPacket();
 

@@ -27,6 +27,7 @@ public:
             if (!decoder_)
                 restart();
             Frame frame = index_.times.frameOf(imageAt(index, allocate), index);
+            frame.sampleAspect = decoder_->sampleAspect();
             if (isSequential && index + 1 == frameCount())
                 release(); // A batch of many videos must not keep them all open.
             return frame;

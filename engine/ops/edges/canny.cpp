@@ -54,6 +54,20 @@ void followChainsAcrossTiles(opencl::Recorder& recorder, const opencl::Program& 
     launchOnBorder(InheritStrength);
 }
 
+void reportThresholds(opencl::Recorder& recorder, const Settings& settings, opencl::Buffer<float> chosen)
+{
+    if (settings[high] && !settings[low])
+        recorder.reportAutomatic(low.name, lowToHigh * *settings[high]);
+    if (settings[high])
+        return;
+    recorder.readBack(chosen, 2,
+                      [hasLow = settings.has(low.name)](std::span<const float> both, Detections& detections) {
+                          if (!hasLow)
+                              detections.automatic.push_back({low.name, both[0]});
+                          detections.automatic.push_back({high.name, both[1]});
+                      });
+}
+
 opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
     const auto [width, height, channels] = input.shape;
@@ -65,8 +79,10 @@ opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings,
     const int across = ceilDiv(width, program.parameter("TILE_X"));
     const int down = ceilDiv(height, program.parameter("TILE_Y"));
     const auto labels = recorder.tileBuffer<std::int32_t>(input.shape.pixels());
+    const auto chosen = recorder.buffer<float>(2);
     recorder.launch(program, "thinAndLink", program.groups(across, down), input, width, height, channels,
-                    linkedPartOf(recorder.tile()), limit(low), limit(high), levels, labels);
+                    linkedPartOf(recorder.tile()), limit(low), limit(high), levels, chosen, labels);
+    reportThresholds(recorder, settings, chosen);
     if (const int seams = (across - 1) + (down - 1); seams > 0) {
         const int groups = ceilDiv(std::max(across > 1 ? height : 0, down > 1 ? width : 0), program.parameter("GROUP"));
         recorder.launch(program, "joinBlocks", program.groups(groups, seams), labels, width, height, down - 1);

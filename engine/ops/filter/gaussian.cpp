@@ -52,11 +52,15 @@ VolumePass acrossSlices(const Settings& settings, const VolumeFormat& input)
     return {.output = input,
             .outputRows = input.asRows().shape.size(),
             .footprint = footprintOf({1, taps.rows}, border),
-            .record = [taps, border](opencl::Recorder& recorder, const opencl::DeviceImage& rows) {
-                const opencl::DeviceImage output = recorder.image(rows.shape);
-                convolve(recorder, rows, output, taps, border);
-                return output;
-            }};
+            .record =
+                [taps, border](opencl::Recorder& recorder, const opencl::DeviceImage& rows) {
+                    const opencl::DeviceImage output = recorder.image(rows.shape);
+                    convolve(recorder, rows, output, taps, border);
+                    return output;
+                },
+            .automatic = settings[sigmaZ]
+                             ? std::vector<AutomaticValue>()
+                             : std::vector<AutomaticValue>{{sigmaZ.name, sigmaInSlices(settings, input.pixelSize)}}};
 }
 
 std::vector<Image> cpuReferenceAcrossSlices(const Settings& settings, std::span<const Image> slices,

@@ -48,6 +48,11 @@ Box boxOf(const Settings& settings, Size imageSize)
 opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
     const opencl::Tile& tile = recorder.tile();
+    const Box kept = boxOf(settings, tile.imageSize);
+    if (!settings[width])
+        recorder.reportAutomatic(width.name, kept.width());
+    if (!settings[height])
+        recorder.reportAutomatic(height.name, kept.height());
     const Box part = tile.core.translated(settings[left], settings[top]);
     const opencl::DeviceImage output = recorder.image({part.width(), part.height(), input.shape.channels}, input.type);
     const opencl::Program program = recorder.program("prepare/reshape.cl", {opencl::sampleDefine(input.type)});

@@ -73,6 +73,8 @@ float sizeOf(const Settings& settings)
 opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
     const auto [width, height, channels] = input.shape;
+    if (isSpeckled(settings) && !settings[salt])
+        recorder.reportAutomatic(salt.name, saltOf(settings, input.type));
     const opencl::DeviceImage output = recorder.image(input.shape);
     const opencl::Program program = recorder.program("prepare/noise.cl", {opencl::sampleDefine(input.type)});
     recorder.launch(program, "addNoise", program.plane(width, height, channels), input, output, recorder.tile().area,

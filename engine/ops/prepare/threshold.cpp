@@ -54,6 +54,9 @@ opencl::Buffer<float> findOtsuLevel(opencl::Recorder& recorder, const opencl::Pr
     recorder.endPass();
     recorder.launch(program, "findOtsuLevel", program.groups(1), histogram, range, samples, sampleCount,
                     int{settings[keep] == Side::Bright}, found);
+    recorder.readBack(found, 1, [](std::span<const float> chosen, Detections& detections) {
+        detections.automatic.push_back({level.name, chosen.front()});
+    });
     return found;
 }
 

@@ -39,7 +39,7 @@ std::optional<analysis::TrackingOptions> trackingOptionsOf(const Pipeline& pipel
     const auto* length = std::get_if<Length>(&settings.valueOf(pipeline[*index].operation->settings.front()));
     return analysis::TrackingOptions{settings[maxMove], settings[maxGap],
                                      given ? std::optional(static_cast<int>(*given)) : std::nullopt,
-                                     length ? std::optional(length->micrometres()) : std::nullopt};
+                                     length ? std::optional(length->micrometres()) : std::nullopt, *index};
 }
 
 // It has no kernel: objects are linked on the host, in frame order, after manual corrections.
