@@ -95,7 +95,7 @@ private Q_SLOTS:
         user().addStep("Track");
         QVERIFY(user().waitForText("4 circles, tracked over 6 frames") && user().hasText("13.0 ± 2.6 µm"));
 
-        user().click("Correct circles");
+        user().click("Correct by hand");
         clickOn({225, 60});
         VERIFY_NEAR(circles().back().radius, 40, 0.2);
         clickOn({40, 100});

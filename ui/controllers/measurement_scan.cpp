@@ -18,12 +18,14 @@ Pipeline withoutTracking(Pipeline pipeline)
 InputOverrides scanOverridesOf(const Pipeline& pipeline, const analysis::MeasurementSettings& measurementSettings)
 {
     const InputOverrides all = batch::inputOverridesOf(pipeline, measurementSettings);
-    return ops::hasPhysicalLengths(pipeline) ? all : InputOverrides{.bounds = all.bounds};
+    return ops::hasPhysicalLengths(pipeline) ? all : InputOverrides{.bounds = all.bounds, .regions = all.regions};
 }
 
 std::shared_ptr<const FrameResult> withoutPixelData(const FrameResult& result)
 {
-    FrameResult kept{.frame = result.frame, .detections = {{*result.detections.sized()}}};
+    FrameResult kept{.frame = result.frame, .motion = result.motion};
+    if (const Table* sized = result.detections.sized())
+        kept.detections.tables = {*sized};
     kept.frame.image = Image::withoutPixels(result.frame.image.format());
     return std::make_shared<FrameResult>(std::move(kept));
 }
@@ -42,6 +44,8 @@ measureAll(std::span<const std::shared_ptr<const FrameResult>> unmeasured, const
         if (!measured.population.accepts(result))
             continue;
         measured.population.add(result);
+        if (const std::optional<analysis::Drift> drift = analysis::Drift::of(result))
+            measured.drifts.push_back(*drift);
         if (result.measurements.isTracked)
             measured.frames.emplace(unmeasured[i]->frame.index, std::move(result));
     }
@@ -53,7 +57,6 @@ measureAll(std::span<const std::shared_ptr<const FrameResult>> unmeasured, const
 MeasurementScan::MeasurementScan(model::Workspace& workspace, DeviceController& devices)
     : workspace_(workspace), scanner_(devices)
 {
-
     throttle_.setSingleShot(true);
     connect(&scanner_, &SourceScanner::due, this, &MeasurementScan::scan);
     connect(&throttle_, &QTimer::timeout, this, &MeasurementScan::measure);
@@ -64,7 +67,7 @@ MeasurementScan::MeasurementScan(model::Workspace& workspace, DeviceController& 
 
 bool MeasurementScan::applies() const
 {
-    return workspace_.frameCount() > 1 && batch::sizedSchemaOf(pipeline_) &&
+    return workspace_.frameCount() > 1 && (batch::sizedSchemaOf(pipeline_) || batch::movesPixels(pipeline_)) &&
            ops::outputKindOf(pipeline_) != ops::OutputKind::SingleImage;
 }
 
@@ -188,6 +191,7 @@ void MeasurementScan::addTracks(FrameResult& result) const
                 },
                 column.values);
     }
+    std::ranges::copy(current->second.detections.automatic, std::back_inserter(result.detections.automatic));
     analysis::Trails trails;
     for (auto earlier = frames.lower_bound(current->first - analysis::Trails::frames); earlier != std::next(current);
          ++earlier)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/analysis/drift.h"
 #include "engine/analysis/population.h"
 #include "ui/controllers/source_scanner.h"
 #include "ui/model/workspace.h"
@@ -18,13 +19,14 @@ class MeasurementScan : public QObject {
 public:
     struct Results {
         analysis::Population population;
-        std::map<int, FrameResult> frames; ///< Without pixels; filled only when tracking
+        std::map<int, FrameResult> frames;   ///< Without pixels; filled only when tracking
+        std::vector<analysis::Drift> drifts; ///< Of the frames that were aligned
     };
 
     MeasurementScan(model::Workspace& workspace, DeviceController& devices);
     ~MeasurementScan() override { reset(); }
 
-    /// Whether the source has several frames and the pipeline detects something with a size.
+    /// Whether the source has several frames and the pipeline aligns them or detects something with a size.
     bool applies() const;
     void setRequested(bool isRequested);
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/analysis/circle_fit.h"
 #include "engine/document/document.h"
 #include "engine/ops/operation.h"
+#include "engine/ops/rims/object_at.h"
 #include "ui/model/file_watcher.h"
 #include "ui/model/selection_model.h"
 #include "ui/model/serial_task_queue.h"
@@ -111,18 +111,13 @@ public:
     /// `name` appears in the Undo menu, as in "drawing a region".
     void changeMeasurement(const QString& name, const std::function<void(analysis::MeasurementSettings&)>& change);
 
-    /// Manual corrections. `shown` is the displayed, measured result. Without an index, the circle is added.
-    void placeCircle(const FrameResult& shown, std::optional<int> index, const Circle& circle);
+    /// Manual corrections. `shown` is the displayed, measured result, and `table` one of its own. Without an index, the
+    /// outline is added.
+    void placeOutline(const Frame& frame, const Table& table, std::optional<int> index, const Ellipse& outline);
     void deleteSelection(const FrameResult& shown);
 
-    /// A circle that the user clicked, to teach the detector.
-    struct Example {
-        Circle circle;
-        analysis::CirclePolarity polarity;
-    };
-
     /// Sets the radius range and polarity of the circles step from the examples. Adds that step if needed.
-    void configureFromExamples(std::span<const Example> examples, Size frame);
+    void configureFromExamples(std::span<const ops::ClickedObject> examples, Size frame);
 
     /// The measuring line drawn on the frame. Setting it cannot be undone.
     const std::optional<Segment>& ruler() const { return ruler_; }

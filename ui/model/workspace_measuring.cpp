@@ -1,5 +1,7 @@
 #include "ui/model/workspace.h"
 
+#include "ui/model/qt_support.h"
+
 #include <cmath>
 
 // Edits of the measurement settings, and teaching the circle detector by example.
@@ -14,27 +16,33 @@ void Workspace::changeMeasurement(const QString& name,
     edit(name, std::move(next));
 }
 
-void Workspace::placeCircle(const FrameResult& shown, std::optional<int> index, const Circle& circle)
+void Workspace::placeOutline(const Frame& frame, const Table& table, std::optional<int> index, const Ellipse& outline)
 {
-    changeMeasurement(index ? tr("changing a circle") : tr("adding a circle"),
-                      [&](analysis::MeasurementSettings& measurementSettings) {
-                          analysis::recordCorrection(measurementSettings.corrections, shown, index, circle);
-                      });
+    const bool isCircle = table.schema().shape == ShapeKind::Circle;
+    const QString adding = isCircle ? tr("adding a circle") : tr("adding an ellipse");
+    const QString changing = isCircle ? tr("changing a circle") : tr("changing an ellipse");
+    changeMeasurement(index ? changing : adding, [&](analysis::MeasurementSettings& measurementSettings) {
+        analysis::recordCorrection(measurementSettings.corrections, frame, table, index, outline);
+    });
 }
 
 void Workspace::deleteSelection(const FrameResult& shown)
 {
     const SelectionModel::Selection selection = selectionModel_.selection();
-    if (!selection.schema || selection.schema->shape != ShapeKind::Circle)
+    const Table* table = selection.schema ? shown.detections.find(*selection.schema) : nullptr;
+    if (!table || !table->schema().isRound())
         return;
-    changeMeasurement(selection.indices.size() == 1 ? tr("deleting a circle") : tr("deleting circles"),
+    const QString one =
+        table->schema().shape == ShapeKind::Circle ? tr("deleting a circle") : tr("deleting an ellipse");
+    changeMeasurement(selection.indices.size() == 1 ? one : tr("deleting %1").arg(translated(table->schema().name)),
                       [&](analysis::MeasurementSettings& measurementSettings) {
                           for (const int index : selection.indices)
-                              analysis::recordCorrection(measurementSettings.corrections, shown, index, std::nullopt);
+                              analysis::recordCorrection(measurementSettings.corrections, shown.frame, *table, index,
+                                                         std::nullopt);
                       });
 }
 
-void Workspace::configureFromExamples(std::span<const Example> examples, Size frame)
+void Workspace::configureFromExamples(std::span<const ops::ClickedObject> examples, Size frame)
 {
     State next = state();
     Pipeline& pipeline = next.pipeline;
@@ -45,21 +53,18 @@ void Workspace::configureFromExamples(std::span<const Example> examples, Size fr
     // Widen the range, since a few examples rarely include the smallest and largest circles.
     constexpr double margin = 1.5;
     const double pixelScale = ops::outputGeometryOf(std::span(pipeline).first(index), frame).mapping.scale;
-    const auto [smallest, largest] =
-        std::ranges::minmax(examples, {}, [](const Example& any) { return any.circle.radius; });
+    const auto radiusOf = [](const ops::ClickedObject& any) { return any.outline.asCircle().radius; };
+    const auto [smallest, largest] = std::ranges::minmax(examples, {}, radiusOf);
     const auto setRadius = [&](std::string_view name, double radius) {
         const Setting setting = step.operation->setting(name);
         step.settings.set(setting, std::clamp(radius, setting.range.min, setting.range.max));
     };
-    setRadius("min-radius", std::floor(smallest.circle.radius / pixelScale / margin));
-    setRadius("max-radius", std::ceil(largest.circle.radius / pixelScale * margin));
+    setRadius("min-radius", std::floor(radiusOf(smallest) / pixelScale / margin));
+    setRadius("max-radius", std::ceil(radiusOf(largest) / pixelScale * margin));
 
-    const auto allAre = [&](analysis::CirclePolarity polarity) {
-        return std::ranges::count(examples, polarity, &Example::polarity) == std::ssize(examples);
-    };
-    const std::string unlessBright = allAre(analysis::CirclePolarity::Dark) ? "dark" : "either";
-    step.settings.set(step.operation->setting("polarity"),
-                      allAre(analysis::CirclePolarity::Bright) ? "bright" : unlessBright);
+    const auto bright = std::ranges::count(examples, true, &ops::ClickedObject::isBright);
+    const std::string unlessBright = bright == 0 ? "dark" : "either";
+    step.settings.set(step.operation->setting("polarity"), bright == std::ssize(examples) ? "bright" : unlessBright);
     edit(tr("teaching by example"), std::move(next));
 }
 

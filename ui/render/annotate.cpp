@@ -58,6 +58,12 @@ public:
             painter_.drawEllipse(centre, radius, radius);
     }
 
+    void ellipse(QPointF centre, QSizeF semiAxes, double degrees)
+    {
+        if (intersects(centre, semiAxes.width(), visible_))
+            painter_.drawPath(ellipsePath(centre, semiAxes, degrees));
+    }
+
     void line(const QLineF& line)
     {
         if (intersects(line.center(), std::max(std::abs(line.dx()), std::abs(line.dy())) / 2, visible_))
@@ -219,8 +225,8 @@ QImage paintAnnotated(const FrameResult& result, const Appearance& appearance)
     const Shape shape = result.image.shape();
     QImage canvas = paintPlain(result, appearance);
     QPainter painter(&canvas);
-    paintDetections(painter, result.detections, {.shape = shape, .mapping = result.mapping}, canvas.rect(),
-                    forPrint(appearance, shape), RenderTarget::File);
+    paintDetections(painter, result.detections, ViewTransform::of(result), canvas.rect(), forPrint(appearance, shape),
+                    RenderTarget::File);
     paintOverlays(painter, overlaysOf(result, PaintContext::forPrint(result), forPrint(appearance, shape)),
                   canvas.rect());
     painter.end();

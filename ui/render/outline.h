@@ -4,6 +4,8 @@
 #include "ui/render/view_transform.h"
 
 #include <QLineF>
+#include <QPainterPath>
+#include <QTransform>
 #include <QtMath>
 
 namespace ocellus::render {
@@ -14,7 +16,22 @@ concept Canvas = requires(Type canvas, QPointF point)
 {
     canvas.ring(point, 1.0);
     canvas.line(QLineF());
+    canvas.ellipse(point, QSizeF(), 1.0);
 };
+
+/// An ellipse whose first semi-axis is turned by `degrees` from x.
+inline QPainterPath ellipsePath(QPointF centre, QSizeF semiAxes, double degrees)
+{
+    QPainterPath path;
+    path.addEllipse(QPointF(), semiAxes.width(), semiAxes.height());
+    return QTransform::fromTranslate(centre.x(), centre.y()).rotate(degrees).map(path);
+}
+
+inline QPainterPath pathOf(const Ellipse& ellipse, const ViewTransform& viewTransform)
+{
+    return ellipsePath(viewTransform.toDevice(ellipse.x, ellipse.y),
+                       {viewTransform.length(ellipse.a), viewTransform.length(ellipse.b)}, ellipse.angle);
+}
 
 /// The blob is about as wide as the detection filter's middle lobe, which is a third of the filter's size.
 inline double radiusOf(const Keypoint& keypoint)
@@ -22,7 +39,7 @@ inline double radiusOf(const Keypoint& keypoint)
     return keypoint.size / 4;
 }
 
-/// A visitor that draws each kind of shape on a Canvas, as rings and lines.
+/// A visitor that draws each kind of shape on a Canvas, as rings, ellipses and lines.
 template <Canvas Target>
 struct OutlinePainter {
     Target& canvas;
@@ -34,12 +51,17 @@ struct OutlinePainter {
         return {std::cos(qDegreesToRadians(degrees)), std::sin(qDegreesToRadians(degrees))};
     }
 
-    void operator()(const Circle& circle) const
+    void operator()(const Circle& circle) const { (*this)(Ellipse::of(circle, viewTransform.pixelAspect)); }
+
+    void operator()(const Ellipse& ellipse) const
     {
-        const QPointF centre = viewTransform.toDevice(circle.x, circle.y);
-        const double radius = viewTransform.length(circle.radius);
-        canvas.ring(centre, radius);
-        const double arm = std::min(radius / 5, 3 * penWidth);
+        const QPointF centre = viewTransform.toDevice(ellipse.x, ellipse.y);
+        const QSizeF semiAxes(viewTransform.length(ellipse.a), viewTransform.length(ellipse.b));
+        if (ellipse.a == ellipse.b)
+            canvas.ring(centre, semiAxes.width());
+        else
+            canvas.ellipse(centre, semiAxes, ellipse.angle);
+        const double arm = std::min(semiAxes.height() / 5, 3 * penWidth);
         canvas.line({centre - QPointF(arm, 0), centre + QPointF(arm, 0)});
         canvas.line({centre - QPointF(0, arm), centre + QPointF(0, arm)});
     }

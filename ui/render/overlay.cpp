@@ -2,6 +2,7 @@
 
 #include "engine/analysis/quantities.h"
 #include "engine/data/units.h"
+#include "ui/render/outline.h"
 #include "ui/render/text_style.h"
 
 #include <QPainter>
@@ -93,21 +94,17 @@ Overlay tracksOf(const FrameResult& result, const PaintContext& paintContext, co
     return overlay;
 }
 
-Overlay manualOf(const Table& table, const ViewTransform& viewTransform, const LayerStyle& style)
+void addManualOutlines(Overlay& overlay, const Table& table, const ViewTransform& viewTransform,
+                       const LayerStyle& style)
 {
-    Overlay overlay{"manual"};
-    const std::vector<Circle> circles = table.shapesAs<Circle>();
-    for (std::size_t row = 0; row < circles.size(); ++row) {
+    const std::vector<Ellipse> outlines = table.ellipses(viewTransform.pixelAspect);
+    for (std::size_t row = 0; row < outlines.size(); ++row) {
         if (table.number(Role::Manual, row) != 1)
             continue;
-        const Circle& circle = circles[row];
-        const double radius = viewTransform.length(circle.radius);
-        for (const StyledPath& stroke :
-             {StyledPath{{}, {}, Qt::black, 1.5 * style.width}, StyledPath{{}, {}, Qt::white, 1.5 * style.width, true}})
-            overlay.paths.emplace_back(stroke).path.addEllipse(viewTransform.toDevice(circle.x, circle.y), radius,
-                                                               radius);
+        const QPainterPath path = pathOf(outlines[row], viewTransform);
+        overlay.paths.push_back({path, {}, Qt::black, 1.5 * style.width});
+        overlay.paths.push_back({path, {}, Qt::white, 1.5 * style.width, true});
     }
-    return overlay;
 }
 
 Overlay scaleBarOf(const UnitScale& scale, const PaintContext& paintContext, const QRectF& area)
@@ -145,7 +142,7 @@ PaintContext PaintContext::forPrint(const FrameResult& result)
     constexpr double linesAcross = 48;
     constexpr double minSize = 10;
     const Shape shape = result.image.shape();
-    const ViewTransform viewTransform{.shape = shape, .mapping = result.mapping};
+    const ViewTransform viewTransform = ViewTransform::of(result);
     return {viewTransform, viewTransform.area(),
             std::max(std::min(shape.width, 4 * shape.height) / linesAcross, minSize)};
 }
@@ -182,9 +179,11 @@ std::vector<Overlay> overlaysOf(const FrameResult& result, const PaintContext& p
                                 const Appearance& appearance)
 {
     std::vector<Overlay> overlays{regionsOf(result.measurements.regions, paintContext)};
-    if (const Table* corrected = result.detections.find(ShapeKind::Circle);
-        corrected && appearance.styleOf(corrected->schema()).isShown)
-        overlays.push_back(manualOf(*corrected, paintContext.viewTransform, appearance.styleOf(corrected->schema())));
+    Overlay& manual = overlays.emplace_back("manual");
+    for (const Table& table : result.detections.tables) {
+        if (const LayerStyle style = appearance.styleOf(table.schema()); table.schema().isRound() && style.isShown)
+            addManualOutlines(manual, table, paintContext.viewTransform, style);
+    }
     if (const LayerStyle style = appearance.styleOf(trackLayer); style.isShown)
         overlays.push_back(tracksOf(result, paintContext, style));
 

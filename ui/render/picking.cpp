@@ -12,6 +12,16 @@ struct DistanceCanvas {
 
     void ring(QPointF centre, double radius) { update(std::abs(QLineF(centre, position).length() - radius)); }
 
+    void ellipse(QPointF centre, QSizeF semiAxes, double degrees)
+    {
+        // To first order: the implicit function divided by its gradient.
+        const QPointF offset = QTransform().rotate(-degrees).map(position - centre);
+        const QPointF unit(offset.x() / semiAxes.width(), offset.y() / semiAxes.height());
+        const double norm = std::hypot(unit.x(), unit.y());
+        if (norm > 0)
+            update(std::abs(norm - 1) * norm / std::hypot(unit.x() / semiAxes.width(), unit.y() / semiAxes.height()));
+    }
+
     void line(const QLineF& line)
     {
         const QPointF along(line.dx(), line.dy());
@@ -33,10 +43,9 @@ double rankOf(const Detection& detection, QPointF position, const ViewTransform&
     OutlinePainter<DistanceCanvas>{canvas, viewTransform}(detection);
     if (canvas.distance <= hitDistance)
         return canvas.distance;
-    if constexpr (std::is_same_v<Detection, Circle>) {
-        if (QLineF(viewTransform.toDevice(detection.x, detection.y), position).length() <
-            viewTransform.length(detection.radius))
-            return 2 * hitDistance + detection.radius;
+    if constexpr (std::is_same_v<Detection, Ellipse>) {
+        if (detection.contains(viewTransform.toFrame(position)))
+            return 2 * hitDistance + detection.a;
     }
     return INFINITY;
 }
@@ -64,7 +73,11 @@ std::optional<DetectionIndex> detectionAt(QPointF position, const Detections& de
                 }
             }
         };
-        if (appearance.styleOf(table.schema()).isShown)
+        if (!appearance.styleOf(table.schema()).isShown)
+            continue;
+        if (table.schema().isRound())
+            test(table.ellipses(viewTransform.pixelAspect));
+        else
             std::visit(test, table.shapes());
     }
     return best;

@@ -1,9 +1,11 @@
 #include "ui/render/report_writer.h"
 
+#include "engine/analysis/drift.h"
 #include "engine/analysis/full_frame.h"
 #include "engine/analysis/statistics_accumulator.h"
 #include "engine/base/text.h"
 #include "engine/base/version.h"
+#include "engine/batch/report_method.h"
 #include "engine/batch/short_paths.h"
 #include "ui/render/annotate.h"
 #include "ui/render/overlay.h"
@@ -66,8 +68,8 @@ void addFigure(PdfPages& pages, const FrameResult& shown, Appearance appearance,
     const Shape shape = shown.image.shape();
     const double zoom = std::min(PdfPages::width / shape.width, maxHeight / shape.height);
     const QRectF area = pages.reserve(zoom * shape.height);
-    const ViewTransform viewTransform{
-        shape, {area.center().x() - zoom * shape.width / 2, area.top()}, zoom, shown.mapping};
+    const ViewTransform viewTransform =
+        ViewTransform::of(shown, {area.center().x() - zoom * shape.width / 2, area.top()}, zoom);
     appearance.hasScaleBar = true;
     appearance.widthFactor *= strokeFactor;
 
@@ -131,6 +133,24 @@ void addTimeSeries(PdfPages& pages, const analysis::Population& population)
         .paintLine(counts);
 }
 
+void addDrift(PdfPages& pages, std::span<const analysis::Drift> drifts, const UnitScale& scale)
+{
+    const QRectF area = pages.reserve(122);
+    const QSizeF half(area.width() / 2 - 8, area.height());
+    for (const auto axis : {&analysis::Drift::x, &analysis::Drift::y}) {
+        const bool isX = axis == &analysis::Drift::x;
+        QPolygonF values;
+        for (const analysis::Drift& drift : drifts)
+            values << QPointF(drift.frame, drift.*axis);
+        const QRectF spread = values.boundingRect();
+        Plot(pages.painter(), {isX ? area.topLeft() : area.topRight() - QPointF(half.width(), 0), half},
+             PlotAxis::spanning(spread.left(), spread.right(), 1), "Frame",
+             PlotAxis::round(spread.top(), spread.bottom()),
+             QString("Drift in %1 (%2)").arg(isX ? "x" : "y", toText(scale.symbol(Dimension::Length))))
+            .paintLine(values);
+    }
+}
+
 void addSources(PdfPages& pages, std::span<const analysis::StatisticsAccumulator::Entry> entries,
                 const batch::ShortPaths& paths)
 {
@@ -173,6 +193,9 @@ public:
     void write(const FrameResult& result) override
     {
         accumulator_.add(result);
+        automatic_.add(result.detections.automatic);
+        if (const std::optional<analysis::Drift> drift = analysis::Drift::of(result))
+            drifts_.push_back(*drift);
         if (!shown_ || result.frame.index <= options_.shownFrame)
             shown_ = result;
     }
@@ -212,11 +235,19 @@ private:
             pages.skip(14);
             addTimeSeries(pages, *all);
         }
+        if (drifts_.size() > 1) {
+            pages.skip(14);
+            addDrift(pages, drifts_, UnitScale::of(*shown_));
+        }
         if (hasSizes)
             pages.newPage();
         if (isSized && entries.size() > 1)
             addSources(pages, entries, paths);
-        addMethod(pages, options_.method);
+        batch::ReportMethod method = options_.method;
+        if (const batch::ReportMethod::Section chosen = automatic_.sectionFor(options_.pipeline);
+            !chosen.entries.empty())
+            method.sections.push_back(chosen);
+        addMethod(pages, method);
     }
 
     QString headline() const
@@ -235,6 +266,8 @@ private:
 
     batch::ReportOptions options_;
     analysis::StatisticsAccumulator accumulator_;
+    batch::AutomaticRanges automatic_;
+    std::vector<analysis::Drift> drifts_;
     std::optional<FrameResult> shown_;
 };
 

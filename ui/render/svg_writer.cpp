@@ -18,6 +18,13 @@ struct SvgCanvas {
         file.append(fmt::format(R"(<circle cx="{:.3f}" cy="{:.3f}" r="{:.3f}"/>)", centre.x(), centre.y(), radius));
     }
 
+    void ellipse(QPointF centre, QSizeF semiAxes, double degrees) const
+    {
+        file.append(fmt::format(
+            R"svg(<ellipse cx="{0:.3f}" cy="{1:.3f}" rx="{2:.3f}" ry="{3:.3f}" transform="rotate({4:.3f} {0:.3f} {1:.3f})"/>)svg",
+            centre.x(), centre.y(), semiAxes.width(), semiAxes.height(), degrees));
+    }
+
     void line(const QLineF& line) const
     {
         file.append(
@@ -59,7 +66,7 @@ public:
                         shape.width, shape.height, '\n'));
         if (background_ == batch::SvgBackground::Image)
             writeImage(result);
-        const ViewTransform viewTransform{.shape = shape, .mapping = result.mapping};
+        const ViewTransform viewTransform = ViewTransform::of(result);
         const Appearance printed = forPrint(appearance_, shape);
         for (const Table& table : result.detections.tables)
             std::visit([&](const auto& list) { this->writeLayer(table.schema(), list, viewTransform, printed); },

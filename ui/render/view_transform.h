@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/data/image.h"
+#include "engine/data/frame.h"
 
 #include <QRectF>
 
@@ -9,9 +9,16 @@ namespace ocellus::render {
 /// Maps frame coordinates to a paint device on which an image is shown.
 struct ViewTransform {
     Shape shape;
-    QPointF origin;      ///< Device position of the image's top left corner
-    double zoom = 1;     ///< Device units per image pixel
-    ScaleOffset mapping; ///< From image to frame coordinates
+    QPointF origin;         ///< Device position of the image's top left corner
+    double zoom = 1;        ///< Device units per image pixel
+    ScaleOffset mapping;    ///< From image to frame coordinates
+    double pixelAspect = 1; ///< See Frame::pixelAspect()
+
+    /// Shows the result's image with its top left corner at `origin`.
+    static ViewTransform of(const FrameResult& result, QPointF origin = {}, double zoom = 1)
+    {
+        return {result.image.shape(), origin, zoom, result.mapping, result.frame.pixelAspect()};
+    }
 
     QRectF area() const { return {origin, zoom * QSizeF(shape.width, shape.height)}; }
 

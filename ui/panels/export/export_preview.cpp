@@ -111,8 +111,8 @@ void ExportPreview::paintImage(QPainter& painter, const controllers::Preview& pr
 {
     const Shape shape = preview.result.image.shape();
     const double zoom = std::min(area.width() / shape.width, area.height() / shape.height);
-    const render::ViewTransform viewTransform{shape, area.center() - zoom * QPointF(shape.width, shape.height) / 2,
-                                              zoom, preview.result.mapping};
+    const auto viewTransform =
+        render::ViewTransform::of(preview.result, area.center() - zoom * QPointF(shape.width, shape.height) / 2, zoom);
     Appearance appearance = kind_ == Kind::Pixels ? Appearance() : render::forPrint(workspace_.appearance(), shape);
     if (kind_ == Kind::Overlay) {
         painter.fillRect(viewTransform.area(), QBrush(widgets::colours().line, Qt::DiagCrossPattern));

@@ -49,6 +49,8 @@ MeasureCard* makeRulerCard(model::Workspace& workspace, controllers::PreviewCont
 MeasureCard* makeScaleCard(model::Workspace& workspace, controllers::PreviewController& previews);
 MeasureCard* makeSizesCard(model::Workspace& workspace, controllers::PreviewController& previews,
                            controllers::MeasurementScan& measurementScan);
+MeasureCard* makeDriftCard(model::Workspace& workspace, controllers::PreviewController& previews,
+                           controllers::MeasurementScan& measurementScan);
 MeasureCard* makeScoresCard(model::Workspace& workspace, controllers::PreviewController& previews);
 MeasureCard* makeRegionsCard(model::Workspace& workspace, controllers::PreviewController& previews);
 

@@ -11,8 +11,11 @@ MeasurePanel::MeasurePanel(model::Workspace& workspace, controllers::PreviewCont
 {
     setAccessibleName(tr("Measure"));
     QList<QWidget*> column{hint_};
-    cards_ = {makeRulerCard(workspace, previews), makeScaleCard(workspace, previews),
-              makeSizesCard(workspace, previews, measurementScan), makeScoresCard(workspace, previews),
+    cards_ = {makeRulerCard(workspace, previews),
+              makeScaleCard(workspace, previews),
+              makeDriftCard(workspace, previews, measurementScan),
+              makeSizesCard(workspace, previews, measurementScan),
+              makeScoresCard(workspace, previews),
               makeRegionsCard(workspace, previews)};
     std::ranges::copy(cards_, std::back_inserter(column));
     widgets::stackCards(*this, column);

@@ -106,22 +106,63 @@ NumberEditor::NumberEditor(const Setting& number, std::optional<Range> sliderRan
     layout->addWidget(widgets::makeLabel(model::translated(number.label)), 0, 0);
     layout->addWidget(field_, 0, 2);
     layout->addWidget(slider_, 1, 0, 1, 3);
-    if (number.kind == Setting::Kind::Auto) {
-        automatic_ = new QToolButton;
-        automatic_->setText(tr("Auto"));
-        automatic_->setAccessibleName(tr("Automatic %1").arg(model::translated(number.label)));
-        automatic_->setCheckable(true);
-        automatic_->setFixedHeight(field_->sizeHint().height());
-        layout->addWidget(automatic_, 0, 1);
-        connect(automatic_, &QToolButton::clicked, this,
-                [this](bool on) { Q_EMIT edited(on ? Value() : valueFor(typedValue())); });
-    }
+    if (number.kind == Setting::Kind::Auto)
+        addAutomaticButtons(*layout);
     field_->setValue(typical_);
     connect(field_, &QDoubleSpinBox::valueChanged, this, [this] { Q_EMIT edited(valueFor(typedValue())); });
     connect(slider_, &widgets::Slider::grabbed, this, &SettingEditor::editingStarted);
     connect(slider_, &widgets::Slider::released, this, &SettingEditor::editingFinished);
     connect(slider_, &QSlider::valueChanged, this,
             [this](int position) { Q_EMIT edited(valueFor(valueAt(position))); });
+}
+
+void NumberEditor::addAutomaticButtons(QGridLayout& layout)
+{
+    const QString label = model::translated(setting().label);
+    automatic_ = new QToolButton;
+    automatic_->setText(tr("Auto"));
+    automatic_->setAccessibleName(tr("Automatic %1").arg(label));
+    automatic_->setCheckable(true);
+    automatic_->setFixedHeight(field_->sizeHint().height());
+    layout.addWidget(automatic_, 0, 1);
+
+    chosenButton_ = new QToolButton;
+    chosenButton_->setAccessibleName(tr("Chosen %1").arg(label));
+    chosenButton_->setToolTip(tr("Chosen automatically for this frame. Click to keep this value."));
+    chosenButton_->setFixedSize(field_->width(), automatic_->height());
+    layout.addWidget(chosenButton_, 0, 2);
+    chosenButton_->hide();
+
+    const auto fix = [this] { Q_EMIT edited(valueFor(chosen_.value_or(typedValue()))); };
+    connect(chosenButton_, &QToolButton::clicked, this, fix);
+    connect(automatic_, &QToolButton::clicked, this, [this, fix](bool on) {
+        if (on)
+            Q_EMIT edited({});
+        else
+            fix();
+    });
+}
+
+void NumberEditor::showAutomatic(std::optional<double> value)
+{
+    // A device chooses a float, whose further digits would only be noise.
+    chosen_.reset();
+    if (value && std::isfinite(*value))
+        chosen_ = std::clamp(QString::number(*value, 'g', 7).toDouble(), setting().range.min, setting().range.max);
+    if (automatic_)
+        showChosen();
+}
+
+void NumberEditor::showChosen()
+{
+    const bool isShown = automatic_->isChecked() && chosen_;
+    chosenButton_->setVisible(isShown);
+    if (!isShown)
+        return;
+    const double rounded = QString::number(factor_ * *chosen_, 'g', setting().isInteger ? 10 : 4).toDouble();
+    chosenButton_->setText(field_->textFromValue(rounded) + field_->suffix());
+    const QSignalBlocker blocker(slider_);
+    slider_->setValue(positionOf(*chosen_));
 }
 
 void NumberEditor::load(const Settings& settings)
@@ -145,6 +186,7 @@ void NumberEditor::load(const Settings& settings)
         return;
     automatic_->setChecked(!value);
     field_->setVisible(value.has_value());
+    showChosen();
     if (slider_->property("automatic") != QVariant(!value)) {
         slider_->setProperty("automatic", !value);
         widgets::repolish(*slider_);

@@ -3,6 +3,7 @@
 #include "ui/panels/pipeline/setting_editor.h"
 
 class QDoubleSpinBox;
+class QGridLayout;
 class QToolButton;
 
 namespace ocellus::widgets {
@@ -21,6 +22,7 @@ public:
 
     void load(const Settings& settings) override;
     void setLengthUnit(LengthUnit unit, double perPixel) override;
+    void showAutomatic(std::optional<double> value) override;
 
 private:
     double valueAt(int position) const;
@@ -28,6 +30,8 @@ private:
     double typedValue() const;
     Value valueFor(double pixels) const;
     void showValue(double value);
+    void addAutomaticButtons(QGridLayout& layout);
+    void showChosen();
 
     double typical_;
     double sliderMin_ = 0;
@@ -38,6 +42,8 @@ private:
     QDoubleSpinBox* field_;
     widgets::Slider* slider_;
     QToolButton* automatic_ = nullptr;
+    QToolButton* chosenButton_ = nullptr; ///< Takes the place of the spin box while the setting is automatic
+    std::optional<double> chosen_;
 };
 
 } // namespace ocellus::panels

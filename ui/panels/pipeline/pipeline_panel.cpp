@@ -54,8 +54,10 @@ PipelinePanel::PipelinePanel(model::Workspace& workspace, controllers::PreviewCo
         if (std::exchange(lastUnmeasured_, previews.unmeasured()).lock() != previews.unmeasured() ||
             !previews.unmeasured())
             showProblem({}, {});
-        for (StepCard* card : previews.preview() ? cards_ : std::vector<StepCard*>())
+        for (StepCard* card : previews.preview() ? cards_ : std::vector<StepCard*>()) {
             card->updateLengthUnit(previews.preview()->result);
+            card->showAutomaticValues(previews.preview()->result.detections.automatic);
+        }
     });
     connect(&previews, &controllers::PreviewController::previewFailed, this,
             [this](const Error& error) { showProblem(error.step(), error.what()); });

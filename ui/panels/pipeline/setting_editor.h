@@ -20,6 +20,9 @@ public:
     /// From the next load() on, shows lengths in `unit`. One pixel is `perPixel` units long.
     virtual void setLengthUnit(LengthUnit /*unit*/, double /*perPixel*/) {}
 
+    /// Shows the value that the step chose for the shown frame, while the setting is automatic.
+    virtual void showAutomatic(std::optional<double> /*value*/) {}
+
     const Setting& setting() const { return setting_; }
 
 Q_SIGNALS:

@@ -172,6 +172,21 @@ void StepCard::markShownStep()
     }
 }
 
+void StepCard::showAutomaticValues(std::span<const AutomaticValue> values)
+{
+    for (SettingEditor* editor : editors_) {
+        const auto isOwn = [&](const AutomaticValue& any) {
+            return any.step == index_ && any.setting == editor->setting().name;
+        };
+        // No single value can stand for those of several channels.
+        const auto first = std::ranges::find_if(values, isOwn);
+        const bool isOne = first != values.end() && std::ranges::all_of(values, [&](const AutomaticValue& any) {
+                               return !isOwn(any) || any == *first;
+                           });
+        editor->showAutomatic(isOne ? std::optional(first->value) : std::nullopt);
+    }
+}
+
 void StepCard::updateLengthUnit(const FrameResult& result)
 {
     // A step without kernels works on detections, whose coordinates are in pixels of the original frame.

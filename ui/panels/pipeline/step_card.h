@@ -37,6 +37,9 @@ public:
     /// Shows lengths in the unit that `result` is calibrated in.
     void updateLengthUnit(const FrameResult& result);
 
+    /// Shows what the step chose for its automatic settings.
+    void showAutomaticValues(std::span<const AutomaticValue> values);
+
     /// Shows an error on the card. An empty message clears it.
     void showProblem(const QString& message);
 

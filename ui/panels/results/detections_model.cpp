@@ -154,7 +154,7 @@ std::optional<double> DetectionsModel::valueOf(int detection, int column) const
 int DetectionsModel::decimalsIn(int column) const
 {
     // Fitted shapes are accurate to about 0.01 pixel, and the others to 0.1.
-    const bool isFitted = schema()->has(Role::Radius) || schema()->has(Role::Rho);
+    const bool isFitted = schema()->isRound() || schema()->has(Role::Rho);
     const int ofLengths = (isFitted ? 2 : 1) - static_cast<int>(std::lround(std::log10(scale_.x)));
     const analysis::Quantity& quantity = quantityIn(column);
     switch (quantity.dimension) {
@@ -164,6 +164,8 @@ int DetectionsModel::decimalsIn(int column) const
         return std::max(ofLengths, 0);
     case Dimension::Area:
         return std::max(2 * (ofLengths - 2), 0);
+    case Dimension::Volume:
+        return std::max(3 * (ofLengths - 2), 0);
     case Dimension::Speed:
         return std::max(ofLengths - (scale_.isTimed ? 1 : 0), 0);
     default:

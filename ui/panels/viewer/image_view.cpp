@@ -80,7 +80,7 @@ void ImageView::layOut()
     }
     const Shape shape = preview_->result.image.shape();
     const QRectF image(0, 0, shape.width, shape.height);
-    viewport_.setImage(shape, preview_->result.mapping,
+    viewport_.setImage(preview_->result,
                        showsReference() ? image | referenceRect(preview_->referenceImage.size(), shape) : image);
     if (const std::optional<document::ViewState> viewState = std::exchange(pendingViewState_, std::nullopt))
         viewport_.setCamera(viewState->camera);

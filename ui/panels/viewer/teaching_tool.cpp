@@ -1,4 +1,5 @@
 #include "ui/panels/viewer/tools.h"
+#include "ui/render/outline.h"
 
 #include <QCoreApplication>
 
@@ -21,8 +22,8 @@ public:
 
     void press(const PointerEvent& pointer) override
     {
-        const auto isClicked = [&](const model::Workspace::Example& example) {
-            return pointer.distanceTo({example.circle.x, example.circle.y}) < example.circle.radius;
+        const auto isClicked = [&](const ops::ClickedObject& example) {
+            return example.outline.contains(pointer.position);
         };
         const FrameResult& shown = pointer.shown;
         if (exampleFrame_ != frameOf(shown))
@@ -30,11 +31,14 @@ public:
         exampleFrame_ = frameOf(shown);
         hasMissed_ = false;
         if (std::erase_if(examples_, isClicked) == 0) {
-            const std::optional<Circle> rim = pointer.fitCircleAround(pointer.position);
-            hasMissed_ = !rim;
-            if (!rim)
+            const std::optional<int> existing = ops::stepIndexOf("circles", workspace().pipeline());
+            const std::optional<ops::ClickedObject> object =
+                pointer.objectAt(pointer.position, existing ? workspace().pipeline()[*existing]
+                                                            : Step{&findOperation(ops::catalogue(), "circles")});
+            hasMissed_ = !object;
+            if (!object)
                 return;
-            examples_.push_back({*rim, analysis::polarityOf(shown.image, mapped(*rim, shown.mapping.inverse()))});
+            examples_.push_back(*object);
         }
         if (!examples_.empty())
             workspace().configureFromExamples(examples_, shown.frame.image.shape().size());
@@ -45,8 +49,8 @@ public:
         render::Overlay overlay;
         if (exampleFrame_ != frameOf(shown))
             return overlay;
-        for (const model::Workspace::Example& example : examples_)
-            addRing(overlay, example.circle, viewTransform);
+        for (const ops::ClickedObject& example : examples_)
+            addOutline(overlay, render::pathOf(example.outline, viewTransform));
         return overlay;
     }
 
@@ -55,7 +59,7 @@ private:
 
     static FrameKey frameOf(const FrameResult& shown) { return {shown.frame.source, shown.frame.index}; }
 
-    std::vector<model::Workspace::Example> examples_;
+    std::vector<ops::ClickedObject> examples_;
     FrameKey exampleFrame_;
     bool hasMissed_ = false;
 };

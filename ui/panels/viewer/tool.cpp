@@ -11,26 +11,23 @@ Point Tool::PointerEvent::clampedToFrame() const
     return {within(position.x, shape.width), within(position.y, shape.height)};
 }
 
-std::optional<Circle> Tool::PointerEvent::fitCircleAround(Point inside, std::optional<float> radius) const
+std::optional<ops::ClickedObject> Tool::PointerEvent::objectAt(Point inside, Step step,
+                                                               std::optional<float> radius) const
 {
-    const Circle start = mapped({inside.x, inside.y, radius.value_or(0)}, shown.mapping.inverse());
-    const std::optional<Circle> rim = ocellus::analysis::fitCircleAround(
-        shown.image, {start.x, start.y}, radius ? std::optional(start.radius) : std::nullopt);
-    return rim ? std::optional(mapped(*rim, shown.mapping)) : std::nullopt;
+    step.settings.scene.pixelAspect = shown.frame.pixelAspect();
+    if (radius)
+        *radius /= static_cast<float>(shown.mapping.scale);
+    std::optional<ops::ClickedObject> object =
+        ops::objectAt(shown.image, shown.mapping.inverse().apply(inside), step, radius);
+    if (object)
+        object->outline = mapped(object->outline, shown.mapping);
+    return object;
 }
 
 void Tool::addOutline(render::Overlay& overlay, const QPainterPath& path)
 {
     overlay.paths.push_back({path, {}, Qt::black, 3.5});
     overlay.paths.push_back({path, {}, Qt::white, 1.5});
-}
-
-void Tool::addRing(render::Overlay& overlay, const Circle& circle, const render::ViewTransform& viewTransform)
-{
-    QPainterPath ring;
-    ring.addEllipse(viewTransform.toDevice(circle.x, circle.y), viewTransform.length(circle.radius),
-                    viewTransform.length(circle.radius));
-    addOutline(overlay, ring);
 }
 
 void Tool::addHandle(render::Overlay& overlay, QPointF position)

@@ -23,8 +23,8 @@ public:
         /// The position, clamped to the frame.
         Point clampedToFrame() const;
 
-        /// Fits a circle to the edges around `inside`, in the displayed image.
-        std::optional<Circle> fitCircleAround(Point inside, std::optional<float> radius = {}) const;
+        /// The object around `inside` in the displayed image, as that step would outline it.
+        std::optional<ops::ClickedObject> objectAt(Point inside, Step step, std::optional<float> radius = {}) const;
     };
 
     explicit Tool(model::Workspace& workspace) : workspace_(workspace) {}
@@ -54,7 +54,6 @@ protected:
 
     /// Draws white on black, to be visible on any image.
     static void addOutline(render::Overlay& overlay, const QPainterPath& path);
-    static void addRing(render::Overlay& overlay, const Circle& circle, const render::ViewTransform& viewTransform);
     static void addHandle(render::Overlay& overlay, QPointF position);
     static QString describeLength(double length, const UnitScale& scale);
 

@@ -45,7 +45,7 @@ ToolStrip::ToolStrip(model::Workspace& workspace, ImageView& view) : menu_(new Q
     separate();
     offer(add("teach", tr("&Teach by example"), Qt::Key_T, tr("Click a few circles, to find those like them")),
           [&workspace] { return makeTeachingTool(workspace); });
-    offer(add("correct", tr("&Correct circles"), Qt::Key_D, tr("Add, move, resize and delete circles by hand")),
+    offer(add("correct", tr("&Correct by hand"), Qt::Key_D, tr("Add, move, resize and delete circles or ellipses")),
           [&workspace] { return makeCorrectionTool(workspace); });
     layout->addStretch();
 

@@ -4,10 +4,9 @@
 
 namespace ocellus::panels {
 
-void Viewport::setImage(Shape shape, const ScaleOffset& mapping, const QRectF& extent)
+void Viewport::setImage(const FrameResult& result, const QRectF& extent)
 {
-    viewTransform_.shape = shape;
-    viewTransform_.mapping = mapping;
+    viewTransform_ = render::ViewTransform::of(result, viewTransform_.origin, viewTransform_.zoom);
     if (std::exchange(extent_, extent) != extent)
         fit();
 }

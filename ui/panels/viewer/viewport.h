@@ -11,7 +11,7 @@ public:
     const render::ViewTransform& viewTransform() const { return viewTransform_; }
 
     /// `extent` bounds everything that is drawn, in image pixels. The view is fitted again only when it changes.
-    void setImage(Shape shape, const ScaleOffset& mapping, const QRectF& extent);
+    void setImage(const FrameResult& result, const QRectF& extent);
     void resize(QSizeF window);
 
     /// Fits the image to the window, and keeps it fitted until the next pan or zoom.
