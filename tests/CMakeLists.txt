@@ -56,6 +56,7 @@ add_subdirectory(fuzz)
 add_subdirectory(tools)
 add_library(faulty-driver MODULE faults/faulty_driver.cpp)
 add_library(faulty-layer MODULE faults/faulty_layer.cpp)
+target_include_directories(faulty-layer PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(test-cli PRIVATE OCELLUS_FAULTY_DRIVER="$<TARGET_FILE:faulty-driver>"
                                             OCELLUS_FAULTY_LAYER="$<TARGET_FILE:faulty-layer>")
 set_property(TEST ui/lab APPEND PROPERTY ENVIRONMENT

@@ -28,8 +28,8 @@ QString anyStep()
         QString("convolve preset=motion size=%1 angle=30 border=%2").arg(2 * number).arg(border), "gradient", "canny",
         "median", "threshold", "invert", "channel", "combine by=add", QString("crop x=%1 y=1").arg(number),
         QString("resize scale=%1").arg(0.4 + number / 9.0), QString("background radius=%1").arg(2 * number),
-        "circles max-radius=16", "circles show=votes", "lines show=edges", "lines", "segments min-length=16",
-        "features octaves=1 export-descriptors=true");
+        "circles max-radius=16", "ellipses max-radius=16", "circles show=votes", "lines show=edges", "lines",
+        "segments min-length=16", "features octaves=1 export-descriptors=true");
 }
 
 /// Runs under a memory limit, which is doubled until it suffices.

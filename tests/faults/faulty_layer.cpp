@@ -7,12 +7,14 @@
 //                   overlap: mapping is slow, and the process crashes if two threads do it at once.
 //                   resources: large buffers are refused with CL_OUT_OF_RESOURCES. late-resources: their first
 //                   write fails. broken: from the first large buffer on, every buffer is refused.
-//                   lose: 19 of every 40 circles are lost. rescore: every circle scores 0.55.
+//                   lose: the circles below the diagonal are lost. rescore: every circle scores 0.75.
 //                   clover: it claims to be a GPU with OpenCL 1.1. nouveau: an NVIDIA GPU on another platform.
 //   FAULT_LOG       A file that gets the options of each program that is built.
 //   FAULT_DEVICE    Part of the name of the affected device. By default, all are affected.
 //   FAULT_AFTER     The number of launches in each process that succeed before the fault.
 //   FAULT_TRIGGER   Replaces FAULT_AFTER: the fault occurs once each time this file is created, and deletes it.
+
+#include "engine/ops/rims/rim.h"
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
@@ -24,8 +26,10 @@
 #include <cstring>
 #include <fstream>
 #include <map>
+#include <span>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace {
 
@@ -82,27 +86,34 @@ Value argumentAt(cl_uint index)
     return std::bit_cast<Value>(smallArguments[index]);
 }
 
-/// Corrupts the final list of circles, which the first gatherSorted after dropDuplicates writes.
+/// Corrupts the list of rims that refineHypotheses has written.
 void corruptCircles(cl_command_queue queue, cl_kernel kernel, bool loses)
 {
-    thread_local bool areCirclesNext = false;
     std::array<char, 64> name{};
     driver->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(), nullptr);
-    areCirclesNext |= std::string_view(name.data()) == "dropDuplicates";
-    if (std::string_view(name.data()) != "gatherSorted" || !std::exchange(areCirclesNext, false))
+    if (std::string_view(name.data()) != "refineHypotheses")
         return;
-    auto* const counts = argumentAt<cl_mem>(0);
-    auto* const taken = argumentAt<cl_mem>(6);
-    const size_t counter = argumentAt<std::array<cl_uint, 2>>(7)[0] * sizeof(cl_uint);
+    auto* const counts = argumentAt<cl_mem>(7);
+    auto* const items = argumentAt<cl_mem>(12);
+    const auto [counter, capacity] = argumentAt<std::array<cl_uint, 2>>(13);
     cl_uint count = 0;
-    driver->clEnqueueReadBuffer(queue, counts, CL_TRUE, counter, sizeof count, &count, 0, nullptr, nullptr);
-    const cl_uint kept = (count * 21 + 39) / 40;
-    if (loses)
-        driver->clEnqueueWriteBuffer(queue, counts, CL_TRUE, counter, sizeof kept, &kept, 0, nullptr, nullptr);
-    const float score = 0.55F;
-    for (size_t circle = 0; !loses && circle < count; ++circle)
-        driver->clEnqueueWriteBuffer(queue, taken, CL_TRUE, (4 * circle + 3) * sizeof score, sizeof score, &score, 0,
-                                     nullptr, nullptr);
+    if (counts)
+        driver->clEnqueueReadBuffer(queue, counts, CL_TRUE, counter * sizeof count, sizeof count, &count, 0, nullptr,
+                                    nullptr);
+    if (count == 0 || count > capacity)
+        return;
+    std::vector<ocellus::ops::Rim> rims(count);
+    driver->clEnqueueReadBuffer(queue, items, CL_TRUE, 0, std::span(rims).size_bytes(), rims.data(), 0, nullptr,
+                                nullptr);
+    std::erase_if(rims, [loses](const ocellus::ops::Rim& rim) { return loses && rim.outline.x < rim.outline.y; });
+    for (ocellus::ops::Rim& rim : rims)
+        rim.score = loses ? rim.score : std::min(rim.score, 0.75F);
+    count = static_cast<cl_uint>(rims.size());
+    driver->clEnqueueWriteBuffer(queue, counts, CL_TRUE, counter * sizeof count, sizeof count, &count, 0, nullptr,
+                                 nullptr);
+    if (count > 0)
+        driver->clEnqueueWriteBuffer(queue, items, CL_TRUE, 0, std::span(rims).size_bytes(), rims.data(), 0, nullptr,
+                                     nullptr);
 }
 
 cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, const size_t* offset, const size_t* items,

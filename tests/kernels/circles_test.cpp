@@ -83,7 +83,7 @@ private Q_SLOTS:
         }
     }
 
-    void annulusGivesTwoAndSettingsSelectOne()
+    void annulusIsOneObjectAndSettingsSelectItsRim()
     {
         SKIP_IF_SIMULATED();
         const Circle outer{50.5, 49, 40};
@@ -91,11 +91,95 @@ private Q_SLOTS:
         const Image image = generateImage({101, 99}, SampleType::UInt8, [&](int x, int y, int) {
             return 40 + 150 * (coverageOf(outer, x, y) - coverageOf(inner, x, y));
         });
-        QCOMPARE_LT(maxMatchError(circlesIn(image), {outer, inner}), 0.1);
+        QCOMPARE_LT(maxMatchError(circlesIn(image), {outer}), 0.1);
+        QCOMPARE_LT(maxMatchError(circlesIn(image, "rims=inner"), {inner}), 0.1);
+        QCOMPARE_LT(maxMatchError(circlesIn(image, "rims=middle"), {{50.5, 49, 31}}), 0.1);
+        QCOMPARE_LT(maxMatchError(circlesIn(image, "rims=all"), {outer, inner}), 0.1);
         QCOMPARE_LT(maxMatchError(circlesIn(image, "polarity=bright"), {outer}), 0.1);
         QCOMPARE_LT(maxMatchError(circlesIn(image, "polarity=dark"), {inner}), 0.1);
         QCOMPARE_LT(maxMatchError(circlesIn(image, "max-radius=22"), {inner}), 0.1);
         QCOMPARE_LT(maxMatchError(circlesIn(image, "min-radius=40 max-radius=40"), {outer}), 0.1);
+    }
+
+    void bubblesCountOnceWhateverTheirCore()
+    {
+        SKIP_IF_SIMULATED();
+        const Shape shape{420, 330};
+        const std::vector<Circle> truth = samples::scatterCircles(shape, 20, 12, 45, 5);
+        for (const float core : {0.3F, 0.55F, 0.75F})
+            QCOMPARE_LT(maxMatchError(circlesIn(samples::drawBubbles(shape, truth, core, 1)), truth), 0.3);
+    }
+
+    void objectOffCentreInsideAnotherIsFound()
+    {
+        SKIP_IF_SIMULATED();
+        const Circle droplet{70, 68, 55};
+        const Circle cell{92, 56, 11};
+        const Image image = generateImage({141, 137}, SampleType::UInt8, [&](int x, int y, int) {
+            return 30 + 100 * (coverageOf(droplet, x, y) + coverageOf(cell, x, y));
+        });
+        QCOMPARE_LT(maxMatchError(circlesIn(image), {droplet, cell}), 0.1);
+    }
+
+    void packedDropletsGiveNoCirclesAcrossOrBetweenThem()
+    {
+        SKIP_IF_SIMULATED();
+        const Shape shape{460, 380};
+        const std::vector<Circle> truth = samples::packCircles(shape, 19, 38, 1);
+        QCOMPARE_LT(maxMatchError(circlesIn(samples::drawBubbles(shape, truth, 0.75F, 1)), truth), 1);
+    }
+
+    void smallBeadsNeedNoSettingAndTheRangeIsReported()
+    {
+        SKIP_IF_SIMULATED();
+        const std::vector<Circle> truth = samples::scatterCircles({300, 240}, 90, 3.5, 6, 2);
+        const Detections found = runOnDevice(stepOf("circles"), samples::drawDroplets({300, 240}, truth, 1)).detections;
+        QCOMPARE_LT(maxMatchError(shapesIn<Circle>(found), truth), 0.5);
+        QVERIFY(found.automatic == std::vector<AutomaticValue>({{"min-radius", 3}, {"max-radius", 120}}));
+    }
+
+    void lowerMinRadiusOnlyAddsSmallerCircles()
+    {
+        SKIP_IF_SIMULATED();
+        const Image image = samples::drawDeadLeaves({400, 300}, 2);
+        const std::vector<Circle> large = circlesIn(image, "min-radius=10");
+        std::vector<Circle> all = circlesIn(image, "min-radius=3");
+        QCOMPARE_GT(large.size(), 5U);
+        QCOMPARE_GT(std::erase_if(all, [](const Circle& circle) { return circle.radius < 9.75; }), 0U);
+        QVERIFY(all == large);
+    }
+
+    void mirroringTransposingAndBlurringChangeNothing()
+    {
+        SKIP_IF_SIMULATED();
+        const Shape shape{333, 270};
+        const Image image = samples::drawBubbles(shape, samples::scatterCircles(shape, 25, 8, 40, 3), 0.6F, 1);
+        const std::vector<Circle> found = circlesIn(image);
+        std::vector<Circle> turned =
+            circlesIn(generateImage({shape.height, shape.width}, SampleType::UInt8,
+                                    [&](int x, int y, int) { return image.at(shape.width - 1 - y, x); }));
+        for (Circle& circle : turned)
+            circle = {static_cast<float>(shape.width - 1) - circle.y, circle.x, circle.radius};
+        std::vector<Circle> mirrored = circlesIn(generateImage(
+            shape, SampleType::UInt8, [&](int x, int y, int) { return image.at(shape.width - 1 - x, y); }));
+        for (Circle& circle : mirrored)
+            circle.x = static_cast<float>(shape.width - 1) - circle.x;
+        QCOMPARE(found.size(), 25U);
+        QCOMPARE_LT(maxMatchError(turned, found), 0.05);
+        QCOMPARE_LT(maxMatchError(mirrored, found), 0.05);
+        QCOMPARE_LT(
+            maxMatchError(shapesIn<Circle>(runOnDevice(pipelineOf("gaussian sigma=1.2 | circles"), image).detections),
+                          found),
+            0.5);
+    }
+
+    void areRoundInTheSceneWhenPixelsAreNotSquare()
+    {
+        SKIP_IF_SIMULATED();
+        const Circle truth{60.3F, 70.6F, 30};
+        const Image image = samples::drawEllipses({121, 141}, std::array{Ellipse::of(truth, 1.6)}, 1);
+        const RunOutput run = runOnFrames(pipelineOf("circles"), {image}, PixelSize{1.6, 1});
+        QCOMPARE_LT(maxMatchError(shapesIn<Circle>(run.results.at(0).detections), {truth}), 0.1);
     }
 
     void softGlowIsRejectedButSmallestDiscIsFound()

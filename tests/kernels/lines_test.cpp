@@ -132,6 +132,32 @@ private Q_SLOTS:
         QCOMPARE_LT(std::abs(bridged[0].score - 250.0 / 280), 0.03);
     }
 
+    void shortSeparateStrokesAreAllFound()
+    {
+        SKIP_IF_SIMULATED();
+        std::vector<Segment> truth;
+        for (const Ellipse& place : samples::scatterEllipses({700, 500}, 55, 16, 40, 2, 1)) {
+            const float x = 0.8F * place.a * std::cos(qDegreesToRadians(place.angle));
+            const float y = 0.8F * place.a * std::sin(qDegreesToRadians(place.angle));
+            truth.push_back({place.x - x, place.y - y, place.x + x, place.y + y});
+        }
+        QCOMPARE(truth.size(), 55U);
+        QCOMPARE_LT(maxMatchError(segmentsIn(samples::drawFibres({700, 500}, truth, 1)), truth), 3);
+    }
+
+    void angleRangeSelectsByDirectionAndMayWrap()
+    {
+        SKIP_IF_SIMULATED();
+        const std::vector<Segment> truth{{20, 30, 280, 20}, {40, 60, 45, 230}, {100, 80, 250, 220}};
+        const Image image = samples::drawFibres({300, 250}, truth, 1);
+        for (const auto& [range, index] : {std::pair("min-angle=-10 max-angle=10", 0),
+                                           {"min-angle=80 max-angle=100", 1},
+                                           {"min-angle=30 max-angle=60", 2}}) {
+            QCOMPARE_LT(maxMatchError(segmentsIn(image, range), {truth[index]}), 3);
+            QCOMPARE_LT(maxMatchError(linesIn(image, range), std::vector{truth[index]}, distanceOfEnds), 0.5);
+        }
+    }
+
     void noiseGivesNoLines()
     {
         SKIP_IF_SIMULATED();

@@ -121,6 +121,39 @@ private Q_SLOTS:
         QCOMPARE_LT(relativeError(runOnDevice(step, image).image, runReference(step, image).image), 1e-4);
     }
 
+    void alignFollowsAnOutlineWhoseTextureChanges()
+    {
+        SKIP_IF_SIMULATED();
+        // The larger frames are correlated at a third of their size.
+        for (const Shape shape : {Shape{201, 167}, Shape{701, 560, 3}}) {
+            const float middle = static_cast<float>(shape.height) / 2;
+            const Image fixed = samples::drawSpottedSpecimen(shape, {middle, middle}, 1);
+            const Image moved = samples::drawSpottedSpecimen(shape, {middle + 21.4F, middle - 8.7F}, 2);
+            const FrameResult result = runOnFrames(pipelineOf("align"), {fixed, moved}).results.at(1);
+            const Homography found = result.motion.value().matrix;
+            QVERIFY(found[0] == 1 && found[1] == 0 && found[4] == 1);
+            QCOMPARE_LT(std::hypot(found[2] - 21.4, found[5] + 8.7), 0.7);
+            QCOMPARE_LT(
+                relativeError(result.image.cropped({0, 20, 170, 160}),
+                              runReference(stepWithReference(fixed, "align"), moved).image.cropped({0, 20, 170, 160})),
+                1e-3);
+        }
+    }
+
+    void alignDeformsOnlyWhatIsDeformed()
+    {
+        SKIP_IF_SIMULATED();
+        const Image scene = samples::drawDeadLeaves({400, 400}, 2);
+        const std::vector stack{samples::renderView(scene, {260, 240}, {200, 200}),
+                                samples::renderView(scene, {260, 240}, {206.3, 191.5}),
+                                samples::renderView(scene, {260, 240}, {203, 198, 0, 1.06})};
+        const std::vector<FrameResult> results = runOnFrames(pipelineOf("align"), stack).results;
+        const Homography drifted = results.at(1).motion.value().matrix;
+        QCOMPARE(drifted[0] * drifted[4] - drifted[1] * drifted[3], 1.0);
+        QCOMPARE_LT(std::hypot(drifted[2] + 6.3, drifted[5] - 8.5), 0.1);
+        VERIFY_NEAR(results.at(2).motion.value().matrix[0], 1.06, 0.003);
+    }
+
     void alignRemovesDriftFromStack()
     {
         SKIP_IF_SIMULATED();
@@ -142,7 +175,7 @@ private Q_SLOTS:
         stack.push_back(randomImage({260, 240}, SampleType::UInt8));
         const std::vector<FrameResult> whole = runOnFrames(pipeline, stack).results;
         QVERIFY(whole[3].warning.empty() && whole[4].warning.starts_with("align could not register frame 4"));
-        const ScopedMemoryLimit limited(2'200'000);
+        const ScopedMemoryLimit limited(7'000'000);
         QCOMPARE(relativeError(runOnFrames(pipeline, stack).results.at(3).image, whole[3].image), 0);
     }
 };

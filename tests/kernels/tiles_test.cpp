@@ -86,6 +86,9 @@ private Q_SLOTS:
         const std::vector<Circle> truth = samples::scatterCircles(shape, 40, 9, 260, 3);
         QCOMPARE_GT(std::ranges::max(truth, {}, &Circle::radius).radius, 130);
         compareTiledWithWhole(stepOf("circles"), samples::drawDroplets(shape, truth, 1), 3'000'000);
+        compareTiledWithWhole(stepOf("ellipses"),
+                              samples::drawEllipses(shape, samples::scatterEllipses(shape, 20, 15, 200, 2, 3), 1),
+                              4'000'000);
     }
 
     void linesAndSegmentsStayInOnePiece()

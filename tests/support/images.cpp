@@ -62,6 +62,13 @@ double distance(const Circle& a, const Circle& b)
     return std::max(std::hypot(a.x - b.x, a.y - b.y), std::abs(a.radius - b.radius));
 }
 
+double distance(const Ellipse& a, const Ellipse& b)
+{
+    const double turn = std::abs(std::sin((a.angle - b.angle) * degree));
+    return std::max<double>(
+        {std::hypot(a.x - b.x, a.y - b.y), std::abs(a.a - b.a), std::abs(a.b - b.b), (a.a - a.b) * turn});
+}
+
 double distance(const Segment& a, const Segment& b)
 {
     return std::min(std::max(std::hypot(a.x1 - b.x1, a.y1 - b.y1), std::hypot(a.x2 - b.x2, a.y2 - b.y2)),

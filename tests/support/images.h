@@ -24,6 +24,7 @@ double relativeError(const Image& actual, const Image& expected);
 
 /// In pixels.
 double distance(const Circle& a, const Circle& b);
+double distance(const Ellipse& a, const Ellipse& b); ///< The largest error of the centre, a semi-axis or the outline
 double distance(const Segment& a, const Segment& b);
 double distance(const Keypoint& a, const Keypoint& b);
 

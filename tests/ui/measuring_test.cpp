@@ -2,6 +2,7 @@
 #include "engine/diagnostics/samples/scenes.h"
 #include "tests/support/csv_table.h"
 #include "tests/support/harness.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
 #include "tests/support/tables.h"
 #include "tests/ui/fixture.h"
@@ -134,6 +135,62 @@ private Q_SLOTS:
         QVERIFY(user().hasText(
             QString::number(CsvTable(tempDir().read("line-summary.csv")).number(0, "sauter"), 'f', 1) + " µm"));
         verifyResultsShow(table);
+    }
+
+    void ellipsesAreCorrectedByHandAndSaved()
+    {
+        const std::vector<Ellipse> truth{{60, 60, 36, 18, 30}, {170, 90, 40, 26, 120}};
+        user().drop(tempDir().write("cells.png", samples::drawEllipses({240, 160}, truth, 1)));
+        user().addStep("Ellipses");
+        QVERIFY(user().waitForText("2 ellipses"));
+        user().click("Chosen Max radius");
+        user().type("Max radius", "28");
+        QVERIFY(user().waitForText("1 ellipse") && user().waitForResult());
+        const auto ellipses = [&] { return shapesIn<Ellipse>(preview().result.detections); };
+
+        user().click("Correct by hand");
+        clickOn({175, 85});
+        QCOMPARE_LT(maxMatchError(ellipses(), truth), 0.3);
+        drag({60, 60}, {66, 64});
+        VERIFY_NEAR(ellipses().back().x, 66, 0.6);
+        VERIFY_NEAR(ellipses().back().b, 18, 0.2);
+
+        SimulatedUser::answerFileDialog(tempDir().path("job.ocellus"),
+                                        [&] { user().press(Qt::Key_S, Qt::ControlModifier); });
+        QTRY_VERIFY(tempDir().names().contains("job.ocellus"));
+        const std::vector<Ellipse> corrected = ellipses();
+        const std::string path = tempDir().path("job.ocellus");
+        restart();
+        user().drop(path);
+        QVERIFY(user().waitForText("2 ellipses") && user().waitForResult());
+        QCOMPARE_LT(maxMatchError(ellipses(), corrected), 1e-3);
+    }
+
+    void automaticValueIsShownAndOneClickFixesIt()
+    {
+        findThreeDroplets();
+        QCOMPARE(user().find<QAbstractButton>("Chosen Max radius").text(), "80 px");
+        user().click("Chosen Max radius");
+        QCOMPARE(formatValue(workspace().pipeline().at(0).settings.given().at("max-radius")), "80");
+        QCOMPARE(user().find<QDoubleSpinBox>("Max radius").value(), 80);
+    }
+
+    void driftIsPlottedAndAClickGoesToItsFrame()
+    {
+        std::vector<Image> stack(5);
+        for (int i = 0; i < std::ssize(stack); ++i)
+            stack[i] = samples::drawSpottedSpecimen({240, 200}, {100 + 6 * static_cast<float>(i), 100}, 1 + i);
+        user().drop(tempDir().write("drift.tif", stack));
+        user().addStep("Align");
+        user().press(Qt::Key_2, Qt::AltModifier);
+        QVERIFY(user().waitForResult() && user().waitForText("This frame had moved by"));
+        QTRY_VERIFY_WITH_TIMEOUT(controllers().measurementScan.measured() &&
+                                     controllers().measurementScan.measured()->drifts.size() == 5,
+                                 timeoutMs);
+        VERIFY_NEAR(controllers().measurementScan.measured()->drifts.back().x, 24, 0.7);
+        const panels::Chart& drift = chart("Drift along x");
+        user().clickAt(*drift.viewport(), drift.positionOf(3));
+        QCOMPARE(workspace().frame(), 3);
     }
 
     void scoreLimitFiltersWithoutRerunAsOneUndoStep()

@@ -1,11 +1,13 @@
 #include "engine/analysis/brightness.h"
-#include "engine/analysis/circle_fit.h"
+
 #include "engine/analysis/full_frame.h"
 #include "engine/analysis/measurer.h"
 #include "engine/analysis/regions.h"
 #include "engine/analysis/statistics_accumulator.h"
 #include "engine/diagnostics/samples/scenes.h"
 #include "engine/ops/features/keypoint_table.h"
+#include "engine/ops/rims/object_at.h"
+#include "tests/support/harness.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
 #include "tests/support/tables.h"
@@ -122,7 +124,7 @@ private Q_SLOTS:
         measurementSettings.scoreLimit = 0.6;
         QVERIFY(shapesIn<Circle>(measured(measurementSettings, found).detections) == std::vector({whole}));
         measurementSettings.regions.emplace_back(analysis::parseRegion("49,49,2,2")).isExcluded = true;
-        QVERIFY(analysis::touchesEdge({53, 53, 10}, Box::of({200, 100}), measurementSettings.regions));
+        QVERIFY(analysis::touchesEdge(Ellipse::of({53, 53, 10}), Box::of({200, 100}), measurementSettings.regions));
     }
 
     void keypointsKeepTheirDescriptorsThroughARegion()
@@ -138,14 +140,15 @@ private Q_SLOTS:
     {
         const FrameResult found = resultWith({{20, 20, 10, 0.9}, {60, 20, 10, 0.9}, {100, 20, 10, 0.9}});
         analysis::MeasurementSettings measurementSettings;
-        analysis::recordCorrection(measurementSettings.corrections, measured(measurementSettings, found), 0,
-                                   std::nullopt);
-        analysis::recordCorrection(measurementSettings.corrections, measured(measurementSettings, found), 0,
-                                   Circle{62, 22, 14});
-        analysis::recordCorrection(measurementSettings.corrections, measured(measurementSettings, found), std::nullopt,
-                                   Circle{150, 60, 8});
-        analysis::recordCorrection(measurementSettings.corrections, measured(measurementSettings, found), 2,
-                                   Circle{150, 60, 9});
+        const auto correct = [&](std::optional<int> index, std::optional<Circle> wanted) {
+            analysis::recordCorrection(measurementSettings.corrections, found.frame,
+                                       measured(measurementSettings, found).detections.tables.at(0), index,
+                                       wanted ? std::optional(Ellipse::of(*wanted)) : std::nullopt);
+        };
+        correct(0, std::nullopt);
+        correct(0, Circle{62, 22, 14});
+        correct(std::nullopt, Circle{150, 60, 8});
+        correct(2, Circle{150, 60, 9});
         QCOMPARE(measurementSettings.corrections.size(), 3U);
 
         // Looser settings find each a little differently, and now also the one that was added.
@@ -162,8 +165,7 @@ private Q_SLOTS:
         FrameResult later = found;
         later.frame.origin.page = 1;
         QVERIFY(measured(measurementSettings, later).detections.hasSameShapes(found.detections));
-        analysis::recordCorrection(measurementSettings.corrections, measured(measurementSettings, found), 2,
-                                   std::nullopt);
+        correct(2, std::nullopt);
         QCOMPARE(measurementSettings.corrections.size(), 2U);
     }
 
@@ -193,18 +195,42 @@ private Q_SLOTS:
         const std::vector<Circle> circles = samples::scatterCircles(shape, 20, 5, 40, 2);
         const Image bright = samples::drawDroplets(shape, circles, 1);
         const Image dark = rescaled(bright, -200, 60000, SampleType::UInt16);
+        const Step step = stepOf("circles");
         for (const Circle& circle : circles) {
-            for (const Image& image : {bright, dark}) {
-                const Circle rim =
-                    analysis::fitCircleAround(image, {circle.x + circle.radius / 2, circle.y - circle.radius / 4})
-                        .value();
-                QCOMPARE_LT(std::hypot(rim.x - circle.x, rim.y - circle.y) + std::abs(rim.radius - circle.radius), 0.4);
+            for (const Image* image : {&bright, &dark}) {
+                const ops::ClickedObject object =
+                    ops::objectAt(*image, {circle.x + circle.radius / 2, circle.y - circle.radius / 4}, step).value();
+                QCOMPARE_LT(distance(object.outline.asCircle(), circle), 0.4);
+                QCOMPARE(object.isBright, image == &bright);
             }
-            QVERIFY(analysis::polarityOf(bright, circle) == analysis::CirclePolarity::Bright &&
-                    analysis::polarityOf(dark, circle) == analysis::CirclePolarity::Dark);
         }
-        QVERIFY(!analysis::fitCircleAround(samples::drawDroplets(shape, {}, 1), {150, 110}) &&
-                !analysis::fitCircleAround(bright, {-5, -5}));
+        QVERIFY(!ops::objectAt(samples::drawDroplets(shape, {}, 1), {150, 110}, step) &&
+                !ops::objectAt(bright, {-5, -5}, step));
+    }
+
+    void clickSnapsToTheRimThatTheStepNames()
+    {
+        const Circle bubble{70, 60, 40};
+        const Image image = samples::drawBubbles({150, 130}, std::array{bubble}, 0.5, 1);
+        for (const auto& [step, radius] :
+             {std::pair("circles", 40), {"circles rims=middle", 30}, {"circles rims=inner", 20}}) {
+            for (const Point click : {Point{72, 63}, Point{100, 60}})
+                VERIFY_NEAR(ops::objectAt(image, click, stepOf(step)).value().outline.a, radius, 0.2);
+        }
+    }
+
+    void ellipseIsMeasuredInTheScene()
+    {
+        FrameResult result = resultWith({});
+        result.detections = foundBy<Ellipse>("ellipses", {{50, 50, 30, 10, 0, 1}});
+        result.frame.pixelSize = {0.5, 2};
+        result = measured({}, result);
+        QCOMPARE(quantityOf(result, "ellipses", "a"), 20.0);
+        QCOMPARE(quantityOf(result, "ellipses", "b"), 15.0);
+        VERIFY_NEAR(quantityOf(result, "ellipses", "angle"), 90, 1e-4);
+        VERIFY_NEAR(quantityOf(result, "ellipses", "aspect"), 4.0 / 3, 1e-6);
+        VERIFY_NEAR(quantityOf(result, "ellipses", "diameter"), 2 * std::sqrt(300), 1e-4);
+        VERIFY_NEAR(quantityOf(result, "ellipses", "volume"), 4 * std::numbers::pi / 3 * 20 * 15 * 15, 0.01);
     }
 
     void croppedResultIsEmbeddedInFullFrame()

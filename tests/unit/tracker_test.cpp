@@ -161,6 +161,20 @@ private Q_SLOTS:
         }
     }
 
+    void crowdThatMovesAsOneIsFollowedFurtherThanItsSpacing()
+    {
+        for (const float move : {30.0F, 55.0F}) {
+            std::vector<Circle> circles = samples::scatterCircles({500, 400}, 250, 6, 6.1F, 1);
+            TrackerDriver tracker({.maxMove = 60});
+            const std::vector<int> first = tracker.trackIdsOf(circles);
+            for (int frame = 0; frame < 4; ++frame) {
+                for (Circle& circle : circles)
+                    circle = at(circle.x + 0.8F * move, circle.y + 0.6F * move, circle.radius);
+                QCOMPARE(tracker.trackIdsOf(circles), first);
+            }
+        }
+    }
+
     void tenThousandRandomWalksKeepTheirIds()
     {
         constexpr int side = 100;

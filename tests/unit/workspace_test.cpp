@@ -79,8 +79,8 @@ private Q_SLOTS:
             {analysis::parseRegion("10,20,100,50"), analysis::parseRegion("polygon:0,0,30,0,0,40")},
             true,
             0.55,
-            {{{folder + "flow.mp4"}, 3, Circle{40.25, 30, 9.1, 1}},
-             {{folder + "flow.mp4"}, 4, std::nullopt, Circle{70, 50, 12, 1}}}};
+            {{{folder + "flow.mp4"}, 3, Ellipse::of({40.25, 30, 9.1, 1})},
+             {{folder + "flow.mp4"}, 4, std::nullopt, Ellipse::of({70, 50, 12, 1})}}};
         measurementSettings.regions.back().isExcluded = true;
         QVERIFY(document.measurementSettings == measurementSettings);
         QVERIFY(document.appearance.hasScaleBar && document.appearance.hasTimeStamp &&

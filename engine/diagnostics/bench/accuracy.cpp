@@ -1,5 +1,6 @@
 #include "engine/diagnostics/bench/accuracy.h"
 
+#include "engine/analysis/drift.h"
 #include "engine/analysis/statistics.h"
 #include "engine/data/opencv_view.h"
 #include "engine/diagnostics/samples/degradations.h"
@@ -80,21 +81,77 @@ cv::Mat smoothed(const Image& image)
 AccuracyRow scoreCircles(runtime::Executor& executor, std::string_view scene, const Image& image,
                          const std::vector<Circle>& truth)
 {
+    // Only OpenCV is told the range of radii.
+    const auto [smallest, largest] = std::ranges::minmax(truth, {}, &Circle::radius);
+    const int minRadius = cvFloor(0.7 * smallest.radius);
+    const int maxRadius = cvCeil(largest.radius + 2);
     const auto with = [&](int method, double scale) {
         return [&, method, scale](double edge, double centre) {
             std::vector<cv::Vec3f> found;
-            cv::HoughCircles(smoothed(image), found, method, scale, 20, edge, centre, 10, 60);
+            cv::HoughCircles(smoothed(image), found, method, scale, 2 * minRadius, edge, centre, minRadius, maxRadius);
             std::vector<Circle> circles(found.size());
             std::ranges::transform(found, circles.begin(), [](const cv::Vec3f& c) { return Circle{c[0], c[1], c[2]}; });
             return accuracyOf(circles, truth, 2);
         };
     };
-    const Accuracy plain = bestOf({30, 60, 120}, {15, 22, 30, 40}, with(cv::HOUGH_GRADIENT, 1));
+    const Accuracy plain = bestOf({30, 60, 120}, {10, 15, 22, 30, 40}, with(cv::HOUGH_GRADIENT, 1));
     const Accuracy alternative = bestOf({100, 300}, {0.5, 0.7, 0.85}, with(cv::HOUGH_GRADIENT_ALT, 1.5));
-    return {
-        scene, "HoughCircles",
-        accuracyOf(detect(executor, image, {"circles", "min-radius=10", "max-radius=60"}).shapesAs<Circle>(), truth, 2),
-        std::ranges::max(plain, alternative, {}, &Accuracy::score)};
+    return {scene, "HoughCircles", accuracyOf(detect(executor, image, {"circles"}).shapesAs<Circle>(), truth, 2),
+            std::ranges::max(plain, alternative, {}, &Accuracy::score)};
+}
+
+AccuracyRow scoreEllipses(runtime::Executor& executor, int seed)
+{
+    const std::vector<Ellipse> truth = samples::scatterEllipses(sceneShape, 60, 16, 58, 3, seed);
+    const Image image = samples::drawEllipses(sceneShape, truth, seed);
+    return {"ellipses", "fitEllipse", accuracyOf(detect(executor, image, {"ellipses"}).shapesAs<Ellipse>(), truth, 2),
+            bestOf({70, 85, 100, 115}, {5, 20}, [&](double level, double minPoints) {
+                std::vector<std::vector<cv::Point>> contours;
+                cv::findContours(smoothed(image) > level, contours, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_NONE);
+                std::erase_if(contours,
+                              [&](const auto& contour) { return static_cast<double>(contour.size()) < minPoints; });
+                std::vector<Ellipse> ellipses(contours.size());
+                std::ranges::transform(contours, ellipses.begin(), [](const std::vector<cv::Point>& contour) {
+                    const cv::RotatedRect box = cv::fitEllipse(contour);
+                    return Ellipse::withAxes({box.center.x, box.center.y}, box.size.width / 2, box.size.height / 2,
+                                             box.angle, 1);
+                });
+                return accuracyOf(ellipses, truth, 2);
+            })};
+}
+
+/// The score is the fraction of the frames whose drift is found to within two pixels.
+AccuracyRow scoreDrift(runtime::Executor& executor, int seed)
+{
+    constexpr Shape shape{320, 240};
+    constexpr int count = 12;
+    const cv::Point2f velocity(4.3F, -1.6F);
+    std::vector<Image> frames(count);
+    for (int i = 0; i < count; ++i) {
+        const cv::Point2f centre = cv::Point2f(130, 128) + i * velocity;
+        frames[i] = samples::drawSpottedSpecimen(shape, {centre.x, centre.y}, seed * count + i);
+    }
+    const auto accuracyOfShifts = [&](const std::function<cv::Point2f(int)>& shiftOf) {
+        std::vector<double> errors;
+        for (int i = 1; i < count; ++i)
+            errors.push_back(cv::norm(shiftOf(i) - i * velocity));
+        std::erase_if(errors, [](double error) { return error > 2; });
+        return Accuracy{static_cast<double>(errors.size()) / (count - 1), analysis::medianOf(errors)};
+    };
+
+    std::vector<cv::Point2f> shifts;
+    executor.run({.source = std::make_shared<runtime::MemoryFrameSource>(frames),
+                  .frames = {0, count},
+                  .pipeline = {parseStep(ops::catalogue(), std::vector<std::string>{"align"})},
+                  .onFrame = [&](const FrameResult& result) {
+                      const analysis::Drift drift = analysis::Drift::of(result).value_or(analysis::Drift());
+                      shifts.emplace_back(drift.x, drift.y);
+                  }});
+    cv::Mat window;
+    cv::createHanningWindow(window, {shape.width, shape.height}, CV_32F);
+    const auto floatsOf = [&](int i) { return cv::Mat1f(asMat(frames[i])); };
+    return {"drift, new texture", "phaseCorrelate", accuracyOfShifts([&](int i) { return shifts.at(i); }),
+            accuracyOfShifts([&](int i) { return cv::phaseCorrelate(floatsOf(0), floatsOf(i), window); })};
 }
 
 /// A mask of the strokes. OpenCV does better on this than on Canny's output, which has two edges per stroke.
@@ -183,6 +240,8 @@ void measureAccuracy(runtime::Executor& executor, int seed, const std::function<
                      const std::stop_token& stop)
 {
     const std::vector<Circle> circles = samples::scatterCircles(sceneShape, 60, 16, 58, seed);
+    const std::vector<Circle> packed = samples::packCircles(sceneShape, 24, 48, seed);
+    const std::vector<Circle> beads = samples::scatterCircles(sceneShape, 700, 3.5, 6, seed);
     const std::vector<Segment> strokes = samples::scatterSegments(sceneShape, 30, seed);
     const Image discs = samples::drawDroplets(sceneShape, circles, seed);
     const Image fibres = samples::drawFibres(sceneShape, strokes, seed);
@@ -196,6 +255,15 @@ void measureAccuracy(runtime::Executor& executor, int seed, const std::function<
             return scoreCircles(executor, "circles, dotted", samples::drawDottedCircles(sceneShape, circles, seed),
                                 circles);
         },
+        [&] {
+            return scoreCircles(executor, "bubbles", samples::drawBubbles(sceneShape, circles, 0.5F, seed), circles);
+        },
+        [&] {
+            return scoreCircles(executor, "emulsion", samples::drawBubbles(sceneShape, packed, 0.8F, seed), packed);
+        },
+        [&] { return scoreCircles(executor, "small beads", samples::drawDroplets(sceneShape, beads, seed), beads); },
+        [&] { return scoreEllipses(executor, seed); },
+        [&] { return scoreDrift(executor, seed); },
         [&] { return scoreLines(executor, fibres, strokes); },
         [&] { return scoreSegments(executor, fibres, strokes); },
         [&] {

@@ -178,6 +178,24 @@ Image drawFibres(Shape shape, std::span<const Segment> segments, int seed)
     return simulateCamera(canvas, shape.channels, 5, random);
 }
 
+Image drawSpottedSpecimen(Shape shape, Point centre, int seed)
+{
+    const Ellipse body = Ellipse::withAxes(centre, 0.175 * shape.width, 0.35 * shape.height, 0, 1);
+    cv::RNG random(seed);
+    cv::Mat1f spots(shape.height, shape.width, 0.0F);
+    for (std::size_t i = 0; i < shape.pixels() / 100; ++i)
+        spots(random.uniform(0, shape.height), random.uniform(0, shape.width)) = 800;
+    cv::GaussianBlur(spots, spots, {}, 2);
+    cv::Mat3f canvas(spots.size(), backgroundColour);
+    const auto distanceAt = [&](cv::Point2f pixel) {
+        const auto [along, across] = body.normalised({pixel.x, pixel.y});
+        return (std::hypot(along, across) - 1) * body.b;
+    };
+    paint(canvas, cv::Rect({}, canvas.size()), distanceAt,
+          [&](cv::Point2f pixel) { return cv::Vec3f::all(90 + spots(cv::Point(pixel))); });
+    return simulateCamera(canvas, shape.channels, 2, random);
+}
+
 Image drawDeadLeaves(Shape shape, int seed)
 {
     cv::RNG random(seed);

@@ -35,6 +35,10 @@ std::vector<Segment> scatterSegments(Shape shape, int count, int seed);
 /// Thin bright lines on a dark background.
 Image drawFibres(Shape shape, std::span<const Segment> segments, int seed);
 
+/// An oval specimen around `centre`, with 0.35 of the shape's width and 0.7 of its height. Each seed gives it new
+/// spots.
+Image drawSpottedSpecimen(Shape shape, Point centre, int seed);
+
 /// Overlapping shapes of every size. This "dead leaves" model has the edges and blobs of a photograph.
 Image drawDeadLeaves(Shape shape, int seed);
 

@@ -67,6 +67,7 @@ struct Ray {
     float normalX, normalY;
     float offset;   ///< Of the edge from the outline, outwards
     float gradient; ///< 0 if there is no parallel edge, and -1 outside the image or in missing data
+    float sideways; ///< The gradient along the outline
     float variance;
     float clutter;            ///< The mean square root of the tangential gradients beside the rim
     float outerGap, innerGap; ///< The distance to an opposite edge, or 0
