@@ -121,6 +121,23 @@ private Q_SLOTS:
         QCOMPARE_LT(relativeError(runOnDevice(step, image).image, runReference(step, image).image), 1e-4);
     }
 
+    void tinyReferenceIsFoundAndNothingElse()
+    {
+        SKIP_IF_SIMULATED();
+        const Image scene = samples::drawDeadLeaves({360, 300}, 4);
+        const samples::Viewpoint viewpoint{180, 150, 20, 1.1};
+        const Image view = samples::renderView(scene, {340, 280}, viewpoint);
+        for (const int left : {100, 160, 220}) {
+            const Step step = stepWithReference(scene.cropped({left, 120, left + 56, 176}));
+            const std::vector<Polygon> found = shapesIn<Polygon>(runOnDevice(step, view).detections);
+            const Point centre =
+                transformPoint(viewpoint.homography({340, 280}), {static_cast<float>(left) + 27.5F, 147.5});
+            QCOMPARE(found.size(), 1U);
+            QCOMPARE_LT(std::hypot(found[0].x - centre.x, found[0].y - centre.y), 1.5);
+            QVERIFY(runOnDevice(step, samples::drawDeadLeaves({340, 280}, 9)).detections.tables.at(0).empty());
+        }
+    }
+
     void alignFollowsAnOutlineWhoseTextureChanges()
     {
         SKIP_IF_SIMULATED();

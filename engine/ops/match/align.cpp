@@ -23,7 +23,7 @@ constexpr DescriptorKind descriptor = descriptorSetting.defaultValue;
 
 ReferencePreparation preparation(const Settings& settings, const Image& image)
 {
-    return prepareReference(chosenChannelOfReference(settings, image), descriptor, Tilts::None);
+    return prepareReference(chosenChannelOfReference(settings, image), descriptor, Tilts::None, Padding::None);
 }
 
 opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)

@@ -10,8 +10,8 @@ constexpr ImageFileParameter referenceFile{
     .name = "reference", .label = "Reference", .help = "An image of the object to look for"};
 constexpr IntParameter minInliers{.name = "min-inliers",
                                   .label = "Min inliers",
-                                  .range = {6, 1000},
-                                  .defaultValue = 10,
+                                  .range = {4, 1000},
+                                  .defaultValue = 5,
                                   .help = "How many keypoints must agree on the object's position"};
 constexpr AutoParameter maxCount = maxCountSetting(200, 20, "How many copies to look for; all when automatic");
 constexpr BoolParameter steepViews{.name = "steep-views",
@@ -28,7 +28,7 @@ void validate(const Settings& settings)
 ReferencePreparation preparation(const Settings& settings, const Image& image)
 {
     return prepareReference(chosenChannelOfReference(settings, image), settings[descriptorSetting],
-                            settings[steepViews] ? Tilts::Simulated : Tilts::None);
+                            settings[steepViews] ? Tilts::Simulated : Tilts::None, Padding::IfTiny);
 }
 
 ObjectSearch searchOf(const Settings& settings)

@@ -1,8 +1,11 @@
 #include "engine/ops/match/object_search.h"
 
+#include "engine/ops/match/motion.h"
+
 #include <opencv2/calib3d.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include <complex>
 #include <map>
 #include <numbers>
 #include <set>
@@ -18,6 +21,9 @@ constexpr double axisTolerance = 0.5;
 constexpr double maxDepthRatio = 8;
 constexpr double maxAnisotropy = 8;
 constexpr double maxScale = 25;
+
+/// With fewer inliers than this, a homography fits their errors and chance matches. Only a similarity is fitted then.
+constexpr int minHomographyInliers = 10;
 
 struct Correspondence {
     cv::Point2f from, to;
@@ -65,7 +71,17 @@ bool reprojects(const Correspondence& link, const cv::Matx33d& homography)
     return cv::norm(project(homography, link.from) - link.to) <= positionTolerance;
 }
 
-/// Also compares size and angle, in which chance inliers rarely agree. Each position counts once in either image.
+/// Also compares size and angle, in which chance inliers rarely agree.
+bool isInlier(const Correspondence& link, const cv::Matx33d& homography)
+{
+    if (!reprojects(link, homography))
+        return false;
+    const cv::Point2f axis =
+        project(homography, link.from + link.fromAxis / 2) - project(homography, link.from - link.fromAxis / 2);
+    return cv::norm(axis - link.toAxis) <= axisTolerance * cv::norm(link.toAxis);
+}
+
+/// Each position counts once in either image.
 std::vector<Correspondence> inliersOf(const std::vector<Correspondence>& correspondences, const cv::Matx33d& homography)
 {
     const auto spotOf = [](cv::Point2f position) {
@@ -75,10 +91,8 @@ std::vector<Correspondence> inliersOf(const std::vector<Correspondence>& corresp
     std::set<std::pair<int, int>> toSpots;
     std::vector<Correspondence> inliers;
     for (const Correspondence& link : correspondences) {
-        const cv::Point2f axis =
-            project(homography, link.from + link.fromAxis / 2) - project(homography, link.from - link.fromAxis / 2);
-        if (reprojects(link, homography) && cv::norm(axis - link.toAxis) <= axisTolerance * cv::norm(link.toAxis) &&
-            fromSpots.insert(spotOf(link.from)).second && toSpots.insert(spotOf(link.to)).second)
+        if (isInlier(link, homography) && fromSpots.insert(spotOf(link.from)).second &&
+            toSpots.insert(spotOf(link.to)).second)
             inliers.push_back(link);
     }
     return inliers;
@@ -117,6 +131,67 @@ std::vector<Correspondence> refine(const std::vector<Correspondence>& correspond
     return inliers;
 }
 
+ObjectMatch objectOf(const cv::Matx33d& homography, const std::vector<Correspondence>& inliers)
+{
+    std::vector<ObjectMatch::Match> matches(inliers.size());
+    std::ranges::transform(inliers, matches.begin(), [](const Correspondence& link) {
+        return ObjectMatch::Match{{link.from.x, link.from.y}, {link.to.x, link.to.y}};
+    });
+    return {arrayOf(homography), std::move(matches)};
+}
+
+/// Other matches inside an object would only find it again, or find repeats of its own pattern.
+void eraseInside(std::vector<Correspondence>& correspondences, const ObjectMatch& object, Size reference)
+{
+    std::vector<cv::Point2f> outline;
+    for (const Point corner : cornersOf(object.homography, reference))
+        outline.emplace_back(corner.x, corner.y);
+    std::erase_if(correspondences, [&](const Correspondence& link) {
+        return cv::pointPolygonTest(outline, link.to, true) >= -2 * positionTolerance;
+    });
+}
+
+cv::Matx33d similarityThrough(const Correspondence& first, const Correspondence& second)
+{
+    const auto complexOf = [](cv::Point2f point) { return std::complex<double>(point.x, point.y); };
+    const std::complex turn = complexOf(second.to - first.to) / complexOf(second.from - first.from);
+    const std::complex shift = complexOf(first.to) - turn * complexOf(first.from);
+    return {turn.real(), -turn.imag(), shift.real(), turn.imag(), turn.real(), shift.imag(), 0, 0, 1};
+}
+
+/// A few inliers in one spot show only that a detail looks alike.
+bool spansReference(const std::vector<Correspondence>& inliers, Size reference)
+{
+    constexpr double minAreaFraction = 0.08;
+    std::vector<cv::Point2f> hull(inliers.size());
+    std::ranges::transform(inliers, hull.begin(), &Correspondence::from);
+    cv::convexHull(std::vector(hull), hull);
+    return cv::contourArea(hull) >= minAreaFraction * reference.width * reference.height;
+}
+
+/// The similarity with the most inliers, from every two of the best matches. For an object that has few keypoints.
+std::optional<ObjectMatch> bestSimilarity(const std::vector<Correspondence>& correspondences, Size reference,
+                                          int minInliers)
+{
+    const std::size_t seeds = std::min<std::size_t>(correspondences.size(), 120);
+    std::vector<Correspondence> best;
+    for (std::size_t i = 0; i < seeds; ++i) {
+        for (std::size_t j = 0; j < i; ++j) {
+            const cv::Matx33d similarity = similarityThrough(correspondences[i], correspondences[j]);
+            if (!isInlier(correspondences[i], similarity) || !isInlier(correspondences[j], similarity))
+                continue;
+            if (std::vector inliers = inliersOf(correspondences, similarity);
+                inliers.size() > best.size() && spansReference(inliers, reference))
+                best = std::move(inliers);
+        }
+    }
+    if (std::ssize(best) < minInliers)
+        return std::nullopt;
+    ObjectMatch object = objectOf(cv::Matx33d::eye(), best);
+    object.homography = motionOf(object, Motion::Similar);
+    return isPlausible(object.homography, reference) ? std::optional(object) : std::nullopt;
+}
+
 } // namespace
 
 bool isPlausible(const Homography& homography, Size size)
@@ -142,8 +217,9 @@ std::vector<ObjectMatch> locateObjects(std::span<const DescriptorMatch> pairs, c
     std::vector<Correspondence> correspondences = correspondencesOf(pairs, features);
     std::vector<ObjectMatch> objects;
     constexpr int maxFailures = 3;
-    for (int failures = 0; failures < maxFailures && std::ssize(objects) < search.maxCount &&
-                           std::ssize(correspondences) >= search.minInliers;) {
+    const int needed = std::max(search.minInliers, minHomographyInliers);
+    for (int failures = 0;
+         failures < maxFailures && std::ssize(objects) < search.maxCount && std::ssize(correspondences) >= needed;) {
         std::optional<cv::Matx33d> homography = fit(correspondences, Fitting::Robust);
         if (!homography)
             break;
@@ -152,24 +228,21 @@ std::vector<ObjectMatch> locateObjects(std::span<const DescriptorMatch> pairs, c
         std::erase_if(correspondences, [&](const Correspondence& link) {
             return reprojects(link, initial) || reprojects(link, *homography);
         });
-        if (std::ssize(inliers) < search.minInliers || !isPlausible(arrayOf(*homography), features.size)) {
+        if (std::ssize(inliers) < needed || !isPlausible(arrayOf(*homography), features.size))
             ++failures;
-            continue;
-        }
+        else
+            eraseInside(correspondences, objects.emplace_back(objectOf(*homography, inliers)), features.size);
+    }
 
-        std::vector<ObjectMatch::Match> matches(inliers.size());
-        std::ranges::transform(inliers, matches.begin(), [](const Correspondence& link) {
-            return ObjectMatch::Match{{link.from.x, link.from.y}, {link.to.x, link.to.y}};
-        });
-        objects.push_back({arrayOf(*homography), std::move(matches)});
-
-        // Other matches inside this object would only find it again, or find repeats of its own pattern.
-        std::vector<cv::Point2f> outline;
-        for (const Point corner : cornersOf(objects.back().homography, features.size))
-            outline.emplace_back(corner.x, corner.y);
-        std::erase_if(correspondences, [&](const Correspondence& link) {
-            return cv::pointPolygonTest(outline, link.to, true) >= -2 * positionTolerance;
-        });
+    // The failed attempts have removed matches that a similarity may need.
+    correspondences = correspondencesOf(pairs, features);
+    for (const ObjectMatch& object : objects)
+        eraseInside(correspondences, object, features.size);
+    while (std::ssize(objects) < search.maxCount) {
+        const std::optional<ObjectMatch> object = bestSimilarity(correspondences, features.size, search.minInliers);
+        if (!object)
+            break;
+        eraseInside(correspondences, objects.emplace_back(*object), features.size);
     }
     std::ranges::stable_sort(objects, std::greater{}, [](const ObjectMatch& object) { return object.matches.size(); });
     return objects;

@@ -31,6 +31,20 @@ struct View {
     double tiltFactor;
 };
 
+/// Keypoints are not found near an image's edge, which is most of a tiny reference. So its edge is replicated.
+View frontalView(const Image& reference, Padding padding)
+{
+    const Shape shape = reference.shape();
+    constexpr int tinySide = 128;
+    constexpr int margin = 48;
+    if (padding == Padding::None || std::min(shape.width, shape.height) >= tinySide)
+        return {reference, cv::Matx23d::eye(), 1};
+    cv::Mat padded;
+    cv::copyMakeBorder(asMat(reference), padded, margin, margin, margin, margin,
+                       cv::BORDER_REPLICATE | cv::BORDER_ISOLATED);
+    return {fromMat(padded), {1, 0, -margin, 0, 1, -margin}, 1};
+}
+
 View tiltedView(const cv::Mat1f& grey, double zoom, double tiltFactor, double angle)
 {
     cv::Matx23d rotation = cv::getRotationMatrix2D({}, angle, std::max(zoom, 1.0));
@@ -76,9 +90,9 @@ void addPoints(ReferenceFeatures& features, const View& view, const Detections& 
 
 } // namespace
 
-ReferencePreparation prepareReference(const Image& reference, DescriptorKind descriptor, Tilts tilts)
+ReferencePreparation prepareReference(const Image& reference, DescriptorKind descriptor, Tilts tilts, Padding padding)
 {
-    std::vector<View> views{{reference, cv::Matx23d::eye(), 1}};
+    std::vector<View> views{frontalView(reference, padding)};
     const Size size = reference.shape().size();
     // Subtract the mean, so that the zeros in the corners of a rotated view match it.
     cv::Mat1f grey = reference::brightnessOf(reference);

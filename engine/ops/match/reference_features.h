@@ -23,7 +23,10 @@ struct ReferenceFeatures {
 /// Whether to add simulated oblique views of the reference.
 enum class Tilts { None, Simulated };
 
+/// Whether to look for keypoints up to the edge of a tiny reference. There are then more, but they are less exact.
+enum class Padding { None, IfTiny };
+
 /// Tilts are simulated as in Morel and Yu, "ASIFT" (2009): by compressing the image along several directions.
-ReferencePreparation prepareReference(const Image& reference, DescriptorKind descriptor, Tilts tilts);
+ReferencePreparation prepareReference(const Image& reference, DescriptorKind descriptor, Tilts tilts, Padding padding);
 
 } // namespace ocellus::ops
