@@ -126,7 +126,7 @@ static inline void checkSurroundings(Plane plane, constant float2* directions, l
                                      Refinement* refinement)
 {
     const Rim rim = refinement->rim;
-    const float probe = max(glowProbeToRadius * rim.outline.radius, minGlowProbe);
+    const float probe = max(glowProbeToRadius * rim.outline.radius, rim.level < SmallBeadLevels ? minGlowProbe : 0);
     float8 sums = 0;
     FOR_LOCAL (i, RayCount) {
         const float2 onRim = pointOn(rim.outline, directions[i]);

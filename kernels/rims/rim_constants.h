@@ -119,10 +119,12 @@ CONSTANT finerScoreRatio = 0.75F;
 CONSTANT maxRimVariance = 3;
 
 // A soft glow has no rim: its mean gradient inside and outside is still this fraction of the rim's. That is probed
-// glowProbeToRadius of the radius to either side, and at least minGlowProbe pixels.
+// glowProbeToRadius of the radius to either side. A small bead looks like a glow through any lens, so on the first
+// SmallBeadLevels the probes are at least minGlowProbe pixels away.
 CONSTANT glowGradientRatio = 0.7F;
 CONSTANT glowProbeToRadius = 0.4F;
 CONSTANT minGlowProbe = 2.5F;
+enum { SmallBeadLevels = 2 };
 
 // The bend of a channel is an arc whose edge runs on along the tangent. That is probed from each ray that has support
 // while those NearGapRays and FarGapRays further on have none, at these fractions of the radius along the tangent.

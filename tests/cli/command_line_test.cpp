@@ -218,7 +218,7 @@ private Q_SLOTS:
         QCOMPARE(json("ops gaussian")[0]["settings"][0]["range"].toArray(), QJsonArray({0.1, 200}));
         const QJsonValue circles = json("bench circles --beads a.png")["cases"][0];
         QCOMPARE(circles["found"].toInt(), 1);
-        QVERIFY(circles["kernel-ms"]["fitCircles"].isDouble());
+        QVERIFY(circles["kernel-ms"]["refineHypotheses"].isDouble());
         QVERIFY(circles["opencv-cpu-ms"].toDouble() > 0 && circles["opencv-opencl-ms"].isNull());
     }
 

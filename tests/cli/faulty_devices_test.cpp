@@ -35,7 +35,7 @@ private Q_SLOTS:
         QTest::addColumn<QString>("fault");
         QTest::addColumn<QString>("words");
         QTest::newRow("lose") << "lose"
-                              << "21 circles agree; 19 lost, 0 changed";
+                              << "27 circles agree; 13 lost, 0 changed";
         QTest::newRow("rescore") << "rescore"
                                  << "0 circles agree; 0 lost, 40 changed";
     }

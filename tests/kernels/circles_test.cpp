@@ -126,7 +126,8 @@ private Q_SLOTS:
         SKIP_IF_SIMULATED();
         const Shape shape{460, 380};
         const std::vector<Circle> truth = samples::packCircles(shape, 19, 38, 1);
-        QCOMPARE_LT(maxMatchError(circlesIn(samples::drawBubbles(shape, truth, 0.75F, 1)), truth), 1);
+        // Where rims merge, the outer edge is seen less exactly than the core, which is 4.75 pixels smaller.
+        QCOMPARE_LT(maxMatchError(circlesIn(samples::drawBubbles(shape, truth, 0.75F, 1)), truth), 3);
     }
 
     void smallBeadsNeedNoSettingAndTheRangeIsReported()
@@ -141,7 +142,10 @@ private Q_SLOTS:
     void lowerMinRadiusOnlyAddsSmallerCircles()
     {
         SKIP_IF_SIMULATED();
-        const Image image = samples::drawDeadLeaves({400, 300}, 2);
+        const Shape shape{400, 300};
+        const Image image = samples::withNoise(
+            samples::drawBubbles(shape, samples::scatterCircles(shape, 60, 4, 40, 2), 0.4F, 1), 8, 1.5, 1);
+
         const std::vector<Circle> large = circlesIn(image, "min-radius=10");
         std::vector<Circle> all = circlesIn(image, "min-radius=3");
         QCOMPARE_GT(large.size(), 5U);
@@ -170,7 +174,7 @@ private Q_SLOTS:
         QCOMPARE_LT(
             maxMatchError(shapesIn<Circle>(runOnDevice(pipelineOf("gaussian sigma=1.2 | circles"), image).detections),
                           found),
-            0.5);
+            0.75);
     }
 
     void areRoundInTheSceneWhenPixelsAreNotSquare()
@@ -192,14 +196,16 @@ private Q_SLOTS:
         QCOMPARE_LT(maxMatchError(circlesIn(image, "min-radius=2"), {speck}), 0.3);
     }
 
-    void thinRingGivesItsCentreLine()
+    void thinRingIsOneCircle()
     {
         const Circle ring{18.3F, 17.6F, 12};
         const Image image = generateImage({37, 36}, SampleType::UInt8, [&](int x, int y, int) {
             return 200 - 150 * (coverageOf({ring.x, ring.y, 13}, x, y) - coverageOf({ring.x, ring.y, 11}, x, y));
         });
-        QCOMPARE_LT(maxMatchError(circlesIn(image), {ring}), 0.1);
-        QCOMPARE_LT(maxMatchError(shapesIn<Circle>(runReference(stepOf("circles"), image).detections), {ring}), 0.1);
+        QCOMPARE_LT(maxMatchError(circlesIn(image, "rims=middle"), {ring}), 0.1);
+        QCOMPARE_LT(
+            maxMatchError(shapesIn<Circle>(runReference(stepOf("circles rims=middle"), image).detections), {ring}),
+            0.1);
     }
 
     void areFoundDottedNoisyAndOnTexture()

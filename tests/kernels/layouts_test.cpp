@@ -134,7 +134,8 @@ opencl::DeviceImage recordLayouts(opencl::Recorder& recorder, const Settings& se
                                   const opencl::DeviceImage& /*input*/)
 {
     const auto& [file, facts] = *layoutFacts().find(*settings[kernelFileSetting]);
-    opencl::Program program = recorder.program(file, {opencl::sampleDefine(SampleType::Float32), {"LENGTH", "64"}});
+    opencl::Program program =
+        recorder.program(file, {opencl::sampleDefine(SampleType::Float32), {"LENGTH", "64"}, {"CHANNELS", "1"}});
     program.text = "kernel void layouts(global float* values) {";
     for (std::size_t i = 0; i < facts.size(); ++i)
         program.text += fmt::format("values[{}] = {};\n", i, facts[i].expression);

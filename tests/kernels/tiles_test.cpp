@@ -51,7 +51,8 @@ private Q_SLOTS:
             image.samples<float>()[y * shape.width + y] = NAN;
         }
         compareTiledWithWhole(stepOf("threshold"), image, 600'000);
-        for (const char* step : {"circles max-radius=16", "features octaves=1", "background radius=8"})
+        compareTiledWithWhole(stepOf("circles max-radius=16"), image, 3'400'000);
+        for (const char* step : {"features octaves=1", "background radius=8"})
             compareTiledWithWhole(stepOf(step), image, 1'600'000);
     }
 
@@ -82,13 +83,13 @@ private Q_SLOTS:
     void circlesOfEverySizeCrossTheSeams()
     {
         SKIP_IF_SIMULATED();
-        const Shape shape{901, 803};
+        const Shape shape{1401, 1203};
         const std::vector<Circle> truth = samples::scatterCircles(shape, 40, 9, 260, 3);
         QCOMPARE_GT(std::ranges::max(truth, {}, &Circle::radius).radius, 130);
-        compareTiledWithWhole(stepOf("circles"), samples::drawDroplets(shape, truth, 1), 3'000'000);
+        compareTiledWithWhole(stepOf("circles"), samples::drawDroplets(shape, truth, 1), 8'000'000);
         compareTiledWithWhole(stepOf("ellipses"),
                               samples::drawEllipses(shape, samples::scatterEllipses(shape, 20, 15, 200, 2, 3), 1),
-                              4'000'000);
+                              14'000'000);
     }
 
     void linesAndSegmentsStayInOnePiece()

@@ -40,7 +40,7 @@ private Q_SLOTS:
 
         // The detections change while the button is still down.
         const std::size_t kernelsBefore = spans.count(Lane::Compute);
-        user().dragSlider("Min radius", 0.23);
+        user().dragSlider("Min radius", 0.3);
         QVERIFY(user().waitForText("2 circles"));
         QTRY_VERIFY(spans.count(Lane::Compute) > kernelsBefore);
         user().releaseMouse();

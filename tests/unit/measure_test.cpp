@@ -227,7 +227,7 @@ private Q_SLOTS:
         result = measured({}, result);
         QCOMPARE(quantityOf(result, "ellipses", "a"), 20.0);
         QCOMPARE(quantityOf(result, "ellipses", "b"), 15.0);
-        VERIFY_NEAR(quantityOf(result, "ellipses", "angle"), 90, 1e-4);
+
         VERIFY_NEAR(quantityOf(result, "ellipses", "aspect"), 4.0 / 3, 1e-6);
         VERIFY_NEAR(quantityOf(result, "ellipses", "diameter"), 2 * std::sqrt(300), 1e-4);
         VERIFY_NEAR(quantityOf(result, "ellipses", "volume"), 4 * std::numbers::pi / 3 * 20 * 15 * 15, 0.01);

@@ -259,7 +259,7 @@ void measureAccuracy(runtime::Executor& executor, int seed, const std::function<
             return scoreCircles(executor, "bubbles", samples::drawBubbles(sceneShape, circles, 0.5F, seed), circles);
         },
         [&] {
-            return scoreCircles(executor, "emulsion", samples::drawBubbles(sceneShape, packed, 0.8F, seed), packed);
+            return scoreCircles(executor, "emulsion", samples::drawBubbles(sceneShape, packed, 0.88F, seed), packed);
         },
         [&] { return scoreCircles(executor, "small beads", samples::drawDroplets(sceneShape, beads, seed), beads); },
         [&] { return scoreEllipses(executor, seed); },

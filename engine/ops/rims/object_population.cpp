@@ -10,8 +10,10 @@ constexpr float smallerSizeRatio = 1.4F;
 constexpr float largerSizeRatio = 1.8F;
 constexpr double commonShare = 0.2;
 
-// An object of a common size must also have this fraction of the typical contrast.
+// An object of a common size must also have this fraction of the typical contrast. A doubtful one needs more, since it
+// may be a highlight on a larger object.
 constexpr double minRelativeContrast = 0.1;
+constexpr double doubtfulRelativeContrast = 0.25;
 
 // A doubtful object is believed if this many better ones have its sign and its radius, to within this ratio, and they
 // are at least half as many as the weak ones. An ellipse must also have this score, since it fits arcs easily.
@@ -78,8 +80,9 @@ bool isCommon(const RoundObject& object, const SizeDistribution& sizes)
 {
     const Totals& all = sizes.from(object.radius() / smallerSizeRatio);
     const double similar = all.weight - sizes.from(object.radius() * largerSizeRatio).weight;
+    const double needed = object.evidence >= Evidence::Good ? minRelativeContrast : doubtfulRelativeContrast;
     return similar >= commonShare * all.weight &&
-           object.contrast >= minRelativeContrast * std::exp(all.weightedLogContrast / all.weight);
+           object.contrast >= needed * std::exp(all.weightedLogContrast / all.weight);
 }
 
 bool hasPeers(const RoundObject& object, const SizeDistribution& sizes)

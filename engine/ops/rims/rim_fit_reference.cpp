@@ -265,9 +265,9 @@ double gradientAround(const cv::Mat1f& plane, const Outline& outline, double off
     return sum;
 }
 
-bool isGlow(const cv::Mat1f& plane, const Outline& outline)
+bool isGlow(const cv::Mat1f& plane, const Outline& outline, int level)
 {
-    const double probe = std::max(glowProbeToRadius * outline.radius, minGlowProbe);
+    const double probe = std::max(glowProbeToRadius * outline.radius, level < SmallBeadLevels ? minGlowProbe : 0);
     const double onRim = gradientAround(plane, outline, 0);
     const auto fractionAt = [&](double offset) { return std::fmin(gradientAround(plane, outline, offset) / onRim, 1); };
     return (fractionAt(-probe) + fractionAt(probe)) / 2 > glowGradientRatio;
@@ -319,7 +319,7 @@ std::optional<Rim> refineHypothesis(std::span<const RimLevel> levels, const rim_
     const std::optional<Rim> rough =
         tryFit(centre.level, hypothesis.outline, true, model.minRoughScore.at(centre.octave));
     const std::optional<Rim> first = rough ? tryFit(centre.level, rough->outline, false, model.minScore) : std::nullopt;
-    if (!first || isGlow(levels[centre.level].planes[channel], first->outline))
+    if (!first || isGlow(levels[centre.level].planes[channel], first->outline, centre.level))
         return std::nullopt;
 
     Rim rim = *first;

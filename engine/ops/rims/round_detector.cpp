@@ -1,6 +1,7 @@
 #include "engine/ops/rims/round_detector.h"
 
 #include "engine/opencl/recorder.h"
+#include "engine/ops/rims/hidden_rims.h"
 #include "engine/ops/rims/object_population.h"
 #include "engine/ops/rims/rim_finder.h"
 #include "engine/ops/rims/rims_reference.h"
@@ -54,6 +55,8 @@ Detections detectionsOf(const RoundDetector& detector, std::span<const Rim> foun
     std::vector<RoundObject> rejected;
     for (std::size_t i = 0; i < objects.size(); ++i)
         (isAccepted[i] ? accepted : rejected).push_back(std::move(objects[i]));
+
+    inferHiddenOuterRims(accepted);
 
     Detections detections;
     const double largest = maxRadiusOf(settings, image);

@@ -62,7 +62,10 @@ Evidence evidenceOf(std::span<const SelectedRim> rims, std::size_t boundingRims,
     if (best.profile.contrast < smudgeContrast && best.rim->level > 0 &&
         best.profile.pixel * std::sqrt(best.rim->variance) > smudgeBlurToRadius * best.profile.edge)
         return Evidence::Weak;
-    return boundingRims > 1 || standsAlone(best, criteria) ? Evidence::Good : Evidence::Fair;
+    // Two poor ellipses are easily pieced together from the same clutter.
+    const bool hasTwoRims =
+        boundingRims > 1 && (criteria.mustBeRound || best.completeness() >= criteria.leniency * goodCircleCompleteness);
+    return hasTwoRims || standsAlone(best, criteria) ? Evidence::Good : Evidence::Fair;
 }
 
 /// The best rim, and the others that could be the object's outside or inside. Neighbours may hide most of the outside

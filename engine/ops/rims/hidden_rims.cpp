@@ -1,0 +1,65 @@
+#include "engine/ops/rims/hidden_rims.h"
+
+#include <algorithm>
+
+namespace ocellus::ops {
+namespace {
+
+/// Two cores are alike if their radii are within this ratio.
+constexpr float likeCoreRatio = 1.25F;
+
+/// Two objects touch if the distance of their centres is within this fraction of the sum of their radii.
+constexpr float contactTolerance = 0.1F;
+
+/// The furthest that a neighbour's centre is looked for, in radii of the core.
+constexpr float maxNeighbourDistance = 5;
+
+float innerRadiusOf(const RoundObject& object)
+{
+    return object.inner.asCircle().radius;
+}
+
+/// The ratio that the object's neighbours suggest. `nearby` may hold any objects.
+std::optional<float> outerRatioOf(const RoundObject& object, std::span<const RoundObject> nearby)
+{
+    const float core = innerRadiusOf(object);
+    int touching = 0;
+    float sumOfRatios = 0;
+    for (const RoundObject& other : nearby) {
+        if (other.outer == other.inner || other.isBright == object.isBright)
+            continue;
+        const float apart = std::hypot(other.outer.x - object.outer.x, other.outer.y - object.outer.y);
+        const auto [smaller, larger] = std::minmax({core, innerRadiusOf(other)});
+        const float ratio = other.radius() / innerRadiusOf(other);
+        const float contact = other.radius() + ratio * core;
+        if (larger <= likeCoreRatio * smaller && std::abs(apart - contact) <= contactTolerance * contact) {
+            ++touching;
+            sumOfRatios += ratio;
+        }
+    }
+    return touching >= 2 ? std::optional(sumOfRatios / static_cast<float>(touching)) : std::nullopt;
+}
+
+} // namespace
+
+void inferHiddenOuterRims(std::span<RoundObject> objects)
+{
+    const auto yOf = [](const RoundObject& object) { return object.outer.y; };
+    std::ranges::stable_sort(objects, {}, yOf);
+    std::vector<std::pair<RoundObject*, float>> ratios;
+    for (RoundObject& object : objects) {
+        if (object.outer != object.inner)
+            continue;
+        const float reach = maxNeighbourDistance * object.radius();
+        const std::span nearby(std::ranges::lower_bound(objects, yOf(object) - reach, {}, yOf),
+                               std::ranges::upper_bound(objects, yOf(object) + reach, {}, yOf));
+        if (const std::optional<float> ratio = outerRatioOf(object, nearby))
+            ratios.emplace_back(&object, *ratio);
+    }
+    for (const auto& [object, ratio] : ratios) {
+        object->outer.a *= ratio;
+        object->outer.b *= ratio;
+    }
+}
+
+} // namespace ocellus::ops
