@@ -6,13 +6,13 @@ namespace ocellus::ops {
 namespace {
 
 /// Two cores are alike if their radii are within this ratio.
-constexpr float likeCoreRatio = 1.25F;
+constexpr float likeCoreRatio = 2;
 
 /// Two objects touch if the distance of their centres is within this fraction of the sum of their radii.
 constexpr float contactTolerance = 0.1F;
 
 /// The furthest that a neighbour's centre is looked for, in radii of the core.
-constexpr float maxNeighbourDistance = 5;
+constexpr float maxNeighbourDistance = 7;
 
 float innerRadiusOf(const RoundObject& object)
 {
