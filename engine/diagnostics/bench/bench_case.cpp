@@ -128,25 +128,28 @@ std::vector<BenchCase> allCases(const BenchImageFiles& files)
     std::vector<BenchCase> cases;
     for (const int side : {3, 5, 7, 15, 31, 63, 127})
         cases.push_back(denseConvolution(side));
-    cases.insert(cases.end(), {variantOf(denseConvolution(31, "direct"), "direct-31", noise),
-                               gaussian(2),
-                               gaussian(8),
-                               canny,
-                               lines,
-                               segments,
-                               circles,
-                               variantOf(circles, "circles-4k", tiled(beads, 2, 2)),
-                               features,
-                               variantOf(features, "features-4k", tiled(photo, 2, 2)),
-                               {"match", unlistedStep("two-nearest"), unitDescriptors, baselines::twoNearest(),
-                                descriptorsPerSet / 2.0},
-                               variantOf(denseConvolution(5), "stack", slice, BenchCase::Input::PinnedStack),
-                               variantOf(denseConvolution(5), "stack-tiff", slice, BenchCase::Input::TiffStack),
-                               variantOf(circles, "video", beads, BenchCase::Input::VideoFile),
-                               variantOf(circles, "growth-sparse", discs(200, 10.5, 11.5)),
-                               variantOf(circles, "growth-crowded", discs(2000, 10.5, 11.5)),
-                               {"limit-memory", unlistedStep("copy"), noise, {}, 0, true},
-                               {"limit-arithmetic", unlistedStep("multiply-add"), noise, {}, ops::probeRounds, true}});
+    cases.insert(
+        cases.end(),
+        {variantOf(denseConvolution(31, "direct"), "direct-31", noise),
+         gaussian(2),
+         gaussian(8),
+         canny,
+         lines,
+         segments,
+         circles,
+         variantOf(circles, "circles-4k", tiled(beads, 2, 2)),
+         {.name = "circles-photo", .step = stepOf({"circles"}), .image = photo, .validationImage = discs(40, 12, 200)},
+         {"ellipses", stepOf({"ellipses"}), beads},
+         features,
+         variantOf(features, "features-4k", tiled(photo, 2, 2)),
+         {"match", unlistedStep("two-nearest"), unitDescriptors, baselines::twoNearest(), descriptorsPerSet / 2.0},
+         variantOf(denseConvolution(5), "stack", slice, BenchCase::Input::PinnedStack),
+         variantOf(denseConvolution(5), "stack-tiff", slice, BenchCase::Input::TiffStack),
+         variantOf(circles, "video", beads, BenchCase::Input::VideoFile),
+         variantOf(circles, "growth-sparse", discs(200, 10.5, 11.5)),
+         variantOf(circles, "growth-crowded", discs(2000, 10.5, 11.5)),
+         {"limit-memory", unlistedStep("copy"), noise, {}, 0, true},
+         {"limit-arithmetic", unlistedStep("multiply-add"), noise, {}, ops::probeRounds, true}});
     for (const BenchCase& small : {canny, lines, circles, features})
         cases.push_back(variantOf(small, "growth-" + small.name, tiled(small.image, 5, 2)));
     return cases;
