@@ -40,6 +40,13 @@ private Q_SLOTS:
             found, [](const Ellipse& any) { return any.a >= any.b && any.angle >= 0 && any.angle < 180; }));
     }
 
+    void keepTheirShapeWhenTheBorderCutsThem()
+    {
+        SKIP_IF_SIMULATED();
+        const std::vector<Ellipse> truth{{3.2F, 30, 16, 8, 88}, {4, 90, 24, 12, 75}, {96.5, 60, 14, 7.5, 92}};
+        QCOMPARE_LT(maxMatchError(ellipsesIn(samples::drawEllipses({101, 131}, truth, 1)), truth), 1);
+    }
+
     void maxAspectDropsLongOnes()
     {
         SKIP_IF_SIMULATED();

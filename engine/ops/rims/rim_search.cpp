@@ -33,8 +33,8 @@ RimSearch RimSearch::of(ShapeKind shape, double minRadius, double maxRadius, dou
              .minRoughScore = {0.5F, lenient(0.25)},
              .minScore = lenient(0.2),
              .stretch = static_cast<float>((1 - pixelAspect) / (1 + pixelAspect)),
-             .roundPrior = isEllipse ? 0.02F : 1.5F,
-             .arcPrior = isEllipse ? 0.3F : 100,
+             .roundPrior = isEllipse ? 0.005F : 1.5F,
+             .arcPrior = isEllipse ? 0.0F : 100,
              .maxAspect = isEllipse ? 8 : 1.7F * elongation,
              .maxExtent = usesConics ? 40.0F : 24.0F},
             usesConics};
