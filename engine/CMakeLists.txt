@@ -23,6 +23,8 @@ foreach(source IN LISTS operations)
         set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     endif()
 endforeach()
+# Otherwise no loop with a square root is vectorised.
+target_compile_options(engine_ops PRIVATE -fno-math-errno)
 target_compile_definitions(engine_ops PUBLIC OCELLUS_SURF_DESCRIPTOR=$<IF:$<BOOL:${OCELLUS_SURF_DESCRIPTOR}>,true,false>)
 
 ocellus_module(engine/io

@@ -121,6 +121,24 @@ private Q_SLOTS:
         QCOMPARE_LT(maxMatchError(circlesIn(image), {droplet, cell}), 0.1);
     }
 
+    void arcAroundDropletsIsNoCircleButWholeDishIs()
+    {
+        SKIP_IF_SIMULATED();
+        const Circle wall{130, 125, 110};
+        std::vector<Circle> truth{{70, 90, 24}, {128, 52, 24}, {186, 88, 24}, {120, 130, 24}};
+        const auto sceneWithWallAbove = [&](int end) {
+            return generateImage({261, 251}, SampleType::UInt8, [&](int x, int y, int) {
+                double value = y < end && std::abs(std::hypot(x - 130, y - 125) - wall.radius) < 1 ? 60 : 160;
+                for (const Circle& droplet : std::span(truth).first(4))
+                    value -= 100 * coverageOf(droplet, x, y);
+                return value;
+            });
+        };
+        QCOMPARE_LT(maxMatchError(circlesIn(sceneWithWallAbove(150)), truth), 0.1);
+        truth.push_back(wall);
+        QCOMPARE_LT(maxMatchError(circlesIn(sceneWithWallAbove(251)), truth), 1);
+    }
+
     void packedDropletsGiveNoCirclesAcrossOrBetweenThem()
     {
         SKIP_IF_SIMULATED();

@@ -44,15 +44,13 @@ std::optional<float> outerRatioOf(const RoundObject& object, std::span<const Rou
 
 void inferHiddenOuterRims(std::span<RoundObject> objects)
 {
-    const auto yOf = [](const RoundObject& object) { return object.outer.y; };
-    std::ranges::stable_sort(objects, {}, yOf);
+    if (std::ranges::all_of(objects, [](const RoundObject& object) { return object.outer == object.inner; }))
+        return;
     std::vector<std::pair<RoundObject*, float>> ratios;
     for (RoundObject& object : objects) {
         if (object.outer != object.inner)
             continue;
-        const float reach = maxNeighbourDistance * object.radius();
-        const std::span nearby(std::ranges::lower_bound(objects, yOf(object) - reach, {}, yOf),
-                               std::ranges::upper_bound(objects, yOf(object) + reach, {}, yOf));
+        const std::span nearby = objectsNearRow(objects, object.outer.y, maxNeighbourDistance * object.radius());
         if (const std::optional<float> ratio = outerRatioOf(object, nearby))
             ratios.emplace_back(&object, *ratio);
     }

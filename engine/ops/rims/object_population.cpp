@@ -21,6 +21,8 @@ constexpr double minPeers = 3;
 constexpr float peerSizeRatio = 1.25F;
 constexpr float doubtfulEllipseScore = 0.55F;
 
+constexpr int minEnclosedObjects = 3;
+
 /// Contrast counts only up to a limit, so that a caption does not outweigh the objects.
 double cappedContrastOf(const RoundObject& object)
 {
@@ -95,6 +97,22 @@ bool hasPeers(const RoundObject& object, const SizeDistribution& sizes)
 }
 
 } // namespace
+
+void doubtEnclosingArcs(std::span<RoundObject> objects)
+{
+    for (RoundObject& arc : objects) {
+        if (!arc.isArc || arc.evidence == Evidence::Weak)
+            continue;
+        const auto isEnclosed = [&arc](const RoundObject& other) {
+            return !other.isArc && other.evidence >= Evidence::Good &&
+                   smallestRelevantRatio * other.radius() >= arc.radius() &&
+                   std::hypot(other.outer.x - arc.outer.x, other.outer.y - arc.outer.y) <
+                       arc.radius() - other.radius() / 2;
+        };
+        if (std::ranges::count_if(objectsNearRow(objects, arc.outer.y, arc.radius()), isEnclosed) >= minEnclosedObjects)
+            arc.evidence = Evidence::Weak;
+    }
+}
 
 std::vector<bool> acceptObjects(std::span<const RoundObject> objects, const RimCriteria& criteria)
 {

@@ -4,6 +4,13 @@
 
 namespace ocellus::ops {
 
+/// An object is judged with the help of rims down to this many times smaller, such as a bubble's core.
+constexpr float smallestRelevantRatio = 6;
+
+/// An arc around several whole objects is more likely the wall of their channel, so its evidence becomes weak. The
+/// objects must be sorted by y.
+void doubtEnclosingArcs(std::span<RoundObject> objects);
+
 /// Decides which objects to believe. One that resembles many others in the image needs less evidence of its own than
 /// one of a rare size. Each is compared only with those of about its size or larger, so smaller ones never change it.
 std::vector<bool> acceptObjects(std::span<const RoundObject> objects, const RimCriteria& criteria);

@@ -13,8 +13,9 @@ namespace ocellus::ops {
 struct Outline {
     float x, y, radius, stretch, shear;
 
-    float major() const { return radius + std::hypot(stretch, shear); }
-    float minor() const { return radius - std::hypot(stretch, shear); }
+    float elongation() const { return std::sqrt(stretch * stretch + shear * shear); }
+    float major() const { return radius + elongation(); }
+    float minor() const { return radius - elongation(); }
 };
 
 /// A closed edge that is round, or the visible part of one. An object may have several.

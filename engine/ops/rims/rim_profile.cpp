@@ -6,7 +6,8 @@ namespace {
 /// The central difference itself adds 1/3 to the measured variance.
 float blurVarianceOf(const Rim& rim)
 {
-    return std::ldexp(std::max(rim.variance - 1.0F / 3, 0.0F), 2 * rim.level);
+    const auto pixel = static_cast<float>(1 << rim.level);
+    return std::max(rim.variance - 1.0F / 3, 0.0F) * pixel * pixel;
 }
 
 /// 0 up to `from`, and 1 from `to` on.

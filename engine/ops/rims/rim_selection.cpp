@@ -1,16 +1,16 @@
 #include "engine/ops/rims/rim_selection.h"
 
 #include "engine/data/image.h"
-#include "kernels/rims/rim_constants.h"
+#include "engine/ops/rims/rim_coverage.h"
 
-#include <bitset>
+#include <bit>
 #include <complex>
+#include <memory_resource>
 
 namespace ocellus::ops {
 namespace {
 
 using Vector = std::complex<float>;
-using Rays = std::bitset<RayCount>;
 
 // A fair rim has this significance, at most this aspect ratio, and more supporting samples than chance gives.
 constexpr float fairSignificance = 7;
@@ -26,14 +26,18 @@ constexpr float sameRimRatio = 0.2F;
 constexpr float concentricToLarger = 0.2F;
 constexpr float concentricToSmaller = 0.5F;
 
+// A container is this many times as large as the object at its centre, and holds this many others of about that radius.
+constexpr float containerToContent = 2.5F;
+constexpr int minLikeObjects = 2;
+constexpr float likeRadiusRatio = 1.5F;
+
 // An edge beside a rim with under this fraction of its contrast is the overshoot that sharpening leaves.
 constexpr float overshootContrast = 0.3F;
 
 // A better rim explains an edge that is this near, in pixels of the coarser level or as a fraction of the smaller
-// radius, and whose gradient agrees to this cosine.
+// radius.
 constexpr float explainedPixels = 1.5F;
 constexpr float explainedToRadius = 0.04F;
-constexpr float explainedCosine = 0.7F;
 
 // As multiples of the min score: what a rim needs to be considered, and what must be its own support, alone or as a
 // further rim of an object. Half of its support must be its own in any case.
@@ -44,9 +48,9 @@ constexpr float ownScoreInGroup = 0.5F;
 // A line may be shared by two objects that touch. Below this score, a rim may not use the far side of another's line.
 constexpr float scoreToShareLine = 0.55F;
 
-// A rim whose edge runs on is the bend of a channel if it has a gap this long, with this much of the gap in view.
-constexpr float bendGap = 0.35F;
-constexpr float bendVisibleGap = 0.2F;
+// A gap is long if it is this fraction of the rim, with this much of it in view.
+constexpr float longGap = 0.35F;
+constexpr float longVisibleGap = 0.2F;
 
 Vector centreOf(const Outline& outline)
 {
@@ -58,69 +62,14 @@ float lengthOf(Vector vector)
     return std::sqrt(std::norm(vector));
 }
 
-/// Applies the outline's matrix, or with a `sign` of -1 its inverse times its determinant.
-Vector transformed(const Outline& outline, Vector vector, float sign = 1)
-{
-    const float stretch = sign * outline.stretch;
-    const float shear = sign * outline.shear;
-    return {(outline.radius + stretch) * vector.real() + shear * vector.imag(),
-            (outline.radius - stretch) * vector.imag() + shear * vector.real()};
-}
-
-/// A point of an outline, and the direction in which the image brightens there.
-struct EdgeSample {
-    Vector position, gradient;
-};
-
-std::array<EdgeSample, RayCount> samplesOf(const Rim& rim)
-{
-    static const auto directions = [] {
-        std::array<Vector, RayCount> all;
-        for (int ray = 0; ray < RayCount; ++ray)
-            all.at(ray) = Vector(std::polar(1.0, 360 * degree * ray / double{RayCount}));
-        return all;
-    }();
-    std::array<EdgeSample, RayCount> samples;
-    std::ranges::transform(directions, samples.begin(), [&rim](Vector unit) {
-        const Vector normal = transformed(rim.outline, unit, -1);
-        return EdgeSample{centreOf(rim.outline) + transformed(rim.outline, unit),
-                          normal * (rim.sign / lengthOf(normal))};
-    });
-    return samples;
-}
-
-/// How a sample of one rim lies to another rim.
-struct Relation {
-    float distance; ///< Outwards, to first order
-    float cosine;   ///< Between the two gradients
-
-    static Relation of(const EdgeSample& sample, const Rim& other)
-    {
-        const Outline& outline = other.outline;
-        const float determinant =
-            outline.radius * outline.radius - outline.stretch * outline.stretch - outline.shear * outline.shear;
-        const Vector unit = transformed(outline, sample.position - centreOf(outline), -1) / determinant;
-        const Vector normal = transformed(outline, unit, -1) / determinant;
-        const float size = std::max(lengthOf(normal), 1e-9F);
-        return {lengthOf(unit) > 0 ? (lengthOf(unit) - 1) * lengthOf(unit) / size : -outline.minor(),
-                other.sign * (normal.real() * sample.gradient.real() + normal.imag() * sample.gradient.imag()) / size};
-    }
-};
-
 Rays supportOf(const Rim& rim)
 {
     return {std::uint64_t{rim.support[1]} << 32U | rim.support[0]};
 }
 
-bool hasGapOfBend(const Rim& rim)
+float radiusOf(const SelectedRim& selected)
 {
-    int longest = 0;
-    for (int ray = 0, run = 0; ray < 2 * RayCount; ++ray) {
-        run = rim.isSupported(ray % RayCount) ? 1 : run + 1;
-        longest = std::max(longest, run);
-    }
-    const float gap = static_cast<float>(longest) / float{RayCount};
-    return gap >= bendGap && gap - (1 - rim.visible) >= bendVisibleGap;
+    return selected.rim->outline.radius;
 }
 
 float distanceBetweenCentres(const SelectedRim& a, const SelectedRim& b)
@@ -151,33 +100,35 @@ bool isDuplicate(const SelectedRim& candidate, const SelectedRim& better)
 /// Finds the kept rims near a place. Each is listed in every cell that its bounding box touches.
 class RimGrid {
 public:
+    using Cell = std::pmr::vector<int>;
+
     /// Has about as many cells as there are rims.
     RimGrid(Size imageSize, std::size_t rims)
         : side_(std::max(32.0, std::sqrt(1.0 * imageSize.width * imageSize.height / static_cast<double>(rims + 1)))),
           bounds_(Box::of(
               {cellOf(static_cast<float>(imageSize.width)) + 1, cellOf(static_cast<float>(imageSize.height)) + 1})),
-          cells_(static_cast<std::size_t>(bounds_.right) * bounds_.bottom)
+          cells_(static_cast<std::size_t>(bounds_.right) * bounds_.bottom, &memory_)
     {
     }
 
     void add(int index, Vector centre, float reach)
     {
-        forEachCell(centre, reach, [index](std::vector<int>& cell) { cell.push_back(index); });
+        forEachCell(centre, reach, [index](Cell& cell) { cell.push_back(index); });
     }
 
-    const std::vector<int>& at(Vector position) const
+    const Cell& at(Vector position) const
     {
         return cells_[static_cast<std::size_t>(cellOf(position.imag())) * bounds_.right + cellOf(position.real())];
     }
 
-    /// In ascending order.
-    std::vector<int> near(Vector centre, float reach)
+    /// In ascending order. The result is valid until the next call.
+    const std::vector<int>& near(Vector centre, float reach)
     {
-        std::vector<int> all;
-        forEachCell(centre, reach, [&all](std::vector<int>& cell) { all.insert(all.end(), cell.begin(), cell.end()); });
-        std::ranges::sort(all);
-        all.erase(std::ranges::unique(all).begin(), all.end());
-        return all;
+        near_.clear();
+        forEachCell(centre, reach, [this](const Cell& cell) { near_.insert(near_.end(), cell.begin(), cell.end()); });
+        std::ranges::sort(near_);
+        near_.erase(std::ranges::unique(near_).begin(), near_.end());
+        return near_;
     }
 
 private:
@@ -196,7 +147,9 @@ private:
 
     double side_;
     Box bounds_;
-    std::vector<std::vector<int>> cells_;
+    std::pmr::monotonic_buffer_resource memory_;
+    std::pmr::vector<Cell> cells_;
+    std::vector<int> near_;
 };
 
 class RimSelector {
@@ -204,6 +157,7 @@ public:
     RimSelector(const RimCriteria& criteria, Size imageSize, std::size_t rims)
         : criteria_(criteria), grid_(imageSize, rims)
     {
+        kept_.reserve(rims);
     }
 
     /// Rims must come best first.
@@ -225,29 +179,34 @@ public:
         const float needed = std::max(rim.score / 2, (group ? ownScoreInGroup : ownScoreAlone) * criteria_.minScore());
         if (rim.score < needed)
             return;
-        const auto [explained, hidden] = coverageOf(candidate);
-        const Rays support = supportOf(rim);
-        if (rim.score * static_cast<float>((support & ~explained).count()) <
-            needed * static_cast<float>(support.count()))
-            return;
-        candidate.hidden = static_cast<float>((hidden & ~support).count()) / float{RayCount};
+        if (const std::optional<RimCoverage> coverage = coverageOf(candidate)) {
+            const Rays support = supportOf(rim);
+            if (rim.score * static_cast<float>((support & ~coverage->explained()).count()) <
+                needed * static_cast<float>(support.count()))
+                return;
+            candidate.hidden = static_cast<float>((coverage->hidden() & ~support).count()) / float{RayCount};
+        }
 
         grid_.add(static_cast<int>(kept_.size()), centre, reachOf(candidate));
         kept_.push_back({candidate, reachOf(candidate), group ? *group : groupCount_++, rim.runsOn != 0});
     }
 
     /// A bend is no rim of an object, though it has explained its edges. If it is a group's best, the group is dropped.
-    std::vector<std::vector<SelectedRim>> groups() const
+    std::vector<std::vector<SelectedRim>> groups()
     {
         std::vector<std::vector<SelectedRim>> groups;
         for (const auto& [selected, reach, group, runsOn] : kept_) {
             const bool isBest = group == std::ssize(groups);
             if (isBest)
                 groups.emplace_back();
-            if (!(runsOn && hasGapOfBend(*selected.rim)) && (isBest || !groups[group].empty()))
+            if (!(runsOn && selected.isArc()) && (isBest || !groups[group].empty()))
                 groups[group].push_back(selected);
         }
         std::erase_if(groups, [](const std::vector<SelectedRim>& group) { return group.empty(); });
+        for (std::size_t i = 0, count = groups.size(); i < count; ++i) {
+            if (std::vector<SelectedRim> container = takeContainer(groups[i]); !container.empty())
+                groups.push_back(std::move(container));
+        }
         return groups;
     }
 
@@ -259,11 +218,6 @@ private:
         bool runsOn; ///< By any of its fits
     };
 
-    /// The rays that better rims explain, and those that lie inside them.
-    struct Coverage {
-        Rays explained, hidden;
-    };
-
     static float reachOf(const SelectedRim& selected)
     {
         const Outline& outline = selected.rim->outline;
@@ -271,34 +225,51 @@ private:
                std::max(explainedPixels * selected.profile.pixel, explainedToRadius * outline.radius);
     }
 
-    Coverage coverageOf(const SelectedRim& candidate)
+    /// A dish is no part of the colony that happens to lie at its centre. It is recognised by the like objects inside
+    /// it, and its rims are then removed from the group and returned.
+    std::vector<SelectedRim> takeContainer(std::vector<SelectedRim>& group)
+    {
+        const auto [inner, outer] = std::ranges::minmax(group, {}, radiusOf);
+        if (radiusOf(outer) < containerToContent * radiusOf(inner))
+            return {};
+        const auto isLikeInner = [this, inner = inner, outer = outer](int index) {
+            const SelectedRim& other = kept_[index].selected;
+            const auto [smaller, larger] = std::minmax({radiusOf(other), radiusOf(inner)});
+            return other.isFair && other.rim->sign == inner.rim->sign && larger < likeRadiusRatio * smaller &&
+                   distanceBetweenCentres(other, inner) > radiusOf(inner) &&
+                   distanceBetweenCentres(other, outer) + radiusOf(other) < radiusOf(outer);
+        };
+        if (std::ranges::count_if(grid_.near(centreOf(outer.rim->outline), radiusOf(outer)), isLikeInner) <
+            minLikeObjects)
+            return {};
+        const auto isLarge = [half = radiusOf(outer) / 2](const SelectedRim& any) { return radiusOf(any) > half; };
+        std::vector<SelectedRim> container;
+        std::ranges::copy_if(group, std::back_inserter(container), isLarge);
+        std::erase_if(group, isLarge);
+        return container;
+    }
+
+    /// None if no better rim is near.
+    std::optional<RimCoverage> coverageOf(const SelectedRim& candidate)
     {
         const Rim& rim = *candidate.rim;
         const float reach = reachOf(candidate);
-        std::optional<std::array<EdgeSample, RayCount>> samples;
-        Coverage coverage;
+        std::optional<RimCoverage> coverage;
         for (const int index : grid_.near(centreOf(rim.outline), reach)) {
             const SelectedRim& better = kept_[index].selected;
             const float apart = distanceBetweenCentres(candidate, better);
             const bool isConcentric = areConcentric(candidate, better);
             if (apart > reach + kept_[index].reach || (isConcentric && better.rim->sign != rim.sign))
                 continue;
-            if (!samples)
-                samples = samplesOf(rim);
+            if (!coverage)
+                coverage.emplace(rim);
             const float tolerance =
                 std::max(explainedPixels * std::max(candidate.profile.pixel, better.profile.pixel),
                          explainedToRadius * std::min(rim.outline.radius, better.rim->outline.radius));
-            const bool claimsFarSide = better.profile.toCentre != 0 && rim.score < scoreToShareLine;
-            const bool mayHide = !isConcentric && apart + rim.outline.radius > better.rim->outline.radius;
-            for (std::size_t ray = 0; ray < RayCount; ++ray) {
-                const auto [distance, cosine] = Relation::of(samples->at(ray), *better.rim);
-                if ((std::abs(distance) < tolerance && cosine > explainedCosine) ||
-                    (claimsFarSide && std::abs(distance - 2 * better.profile.toCentre) < tolerance &&
-                     cosine < -explainedCosine))
-                    coverage.explained.set(ray);
-                if (mayHide && distance < tolerance)
-                    coverage.hidden.set(ray);
-            }
+            coverage->add(*better.rim,
+                          {.tolerance = tolerance,
+                           .farSide = rim.score < scoreToShareLine ? 2 * better.profile.toCentre : 0,
+                           .mayHide = !isConcentric && apart + rim.outline.radius > better.rim->outline.radius});
         }
         return coverage;
     }
@@ -310,6 +281,16 @@ private:
 };
 
 } // namespace
+
+bool SelectedRim::isArc() const
+{
+    // Each round shortens every gap by one ray.
+    int longest = 0;
+    for (std::uint64_t gaps = ~supportOf(*rim).to_ullong(); gaps != 0 && longest < RayCount; ++longest)
+        gaps &= std::rotl(gaps, 1);
+    const float gap = static_cast<float>(longest + 1) / float{RayCount};
+    return gap >= longGap && gap - (1 - rim->visible) >= longVisibleGap;
+}
 
 float RimCriteria::aspectOf(const Rim& rim) const
 {

@@ -28,6 +28,9 @@ struct SelectedRim {
 
     /// The score, relative to the part that is not hidden.
     float completeness() const { return rim->score / (1 - hidden); }
+
+    /// Whether a long part of it that is in view has no support.
+    bool isArc() const;
 };
 
 /// Explains each edge once: takes the rims from best to worst, and keeps those whose support is mostly their own. That

@@ -29,9 +29,7 @@ double leniencyOf(const Settings& settings)
 
 RimSearch searchOf(const Settings& settings, ShapeKind shape, Size image)
 {
-    // An object may be recognised by an inner rim, such as a bubble's core.
-    constexpr double innerRimRatio = 4;
-    return RimSearch::of(shape, settings[minRadius].value_or(0) / innerRimRatio,
+    return RimSearch::of(shape, settings[minRadius].value_or(0) / smallestRelevantRatio,
                          maxRadiusOf(settings, image) + radiusSlack, leniencyOf(settings), settings.scene.pixelAspect);
 }
 
@@ -46,13 +44,17 @@ Detections detectionsOf(const RoundDetector& detector, std::span<const Rim> foun
     const RimModel model = searchOf(settings, shape, image).model;
     const RimCriteria criteria{shape == ShapeKind::Circle, model.stretch, static_cast<float>(leniencyOf(settings))};
     std::vector<RoundObject> objects;
+    objects.reserve(found.size());
     for (std::vector<SelectedRim>& group : selectRims(found, criteria, image)) {
         if (std::optional<RoundObject> object = RoundObject::of(std::move(group), criteria, settings[polarity]))
             objects.push_back(std::move(*object));
     }
+    std::ranges::stable_sort(objects, {}, [](const RoundObject& object) { return object.outer.y; });
+    doubtEnclosingArcs(objects);
     const std::vector<bool> isAccepted = acceptObjects(objects, criteria);
     std::vector<RoundObject> accepted;
     std::vector<RoundObject> rejected;
+    accepted.reserve(objects.size());
     for (std::size_t i = 0; i < objects.size(); ++i)
         (isAccepted[i] ? accepted : rejected).push_back(std::move(objects[i]));
 

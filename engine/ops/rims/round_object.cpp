@@ -106,6 +106,7 @@ std::optional<RoundObject> RoundObject::of(std::vector<SelectedRim> rims, const 
                        .contrast = best.profile.contrast,
                        .sign = best.rim->sign,
                        .isBright = isBrightRim(outermost),
+                       .isArc = best.isArc(),
                        .evidence = evidenceOf(rims, bounding.size(), criteria)};
     object.outer.score = object.inner.score = best.rim->score;
     for (const SelectedRim& any : rims) {
@@ -128,6 +129,12 @@ std::vector<Ellipse> RoundObject::outlines(RimChoice choice) const
     default:
         return all;
     }
+}
+
+std::span<const RoundObject> objectsNearRow(std::span<const RoundObject> sorted, float y, float reach)
+{
+    const auto yOf = [](const RoundObject& object) { return object.outer.y; };
+    return {std::ranges::lower_bound(sorted, y - reach, {}, yOf), std::ranges::upper_bound(sorted, y + reach, {}, yOf)};
 }
 
 } // namespace ocellus::ops

@@ -25,6 +25,7 @@ struct RoundObject {
     float contrast = 0;       ///< Of its best rim. See RimProfile.
     float sign = 1;           ///< Of its best rim
     bool isBright = false;
+    bool isArc = false; ///< Of its best rim. See SelectedRim.
     Evidence evidence = Evidence::Weak;
 
     /// None if it has no rim of that polarity.
@@ -34,5 +35,8 @@ struct RoundObject {
     float radius() const { return outer.asCircle().radius; }
     std::vector<Ellipse> outlines(RimChoice choice) const;
 };
+
+/// The objects whose centre is within `reach` of that row. They must be sorted by the y of their outer rim.
+std::span<const RoundObject> objectsNearRow(std::span<const RoundObject> sorted, float y, float reach);
 
 } // namespace ocellus::ops
