@@ -45,6 +45,7 @@ private Q_SLOTS:
         QTest::newRow("variable rate, Matroska") << uneven + h264 + "a.mkv" << 98.0 / 30;
         QTest::newRow("transport stream") << h264 + "a.ts" << 59.0 / 30;
         QTest::newRow("AVI") << h264 + "a.avi" << 59.0 / 30;
+        QTest::newRow("stamps in decoding order") << h264 + "-bsf:v setts=ts=DTS-STARTDTS a.mp4" << 59.0 / 30;
         QTest::newRow("no container") << h264 + "a.h264" << 59.0 / 30;
     }
 

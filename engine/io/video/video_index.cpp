@@ -88,8 +88,22 @@ bool mayBeUncodedFrame(const AVCodecParameters& parameters, const AVPacket& pack
     return parameters.codec_id == AV_CODEC_ID_MPEG4 && packet.size <= maxHeaderBytes;
 }
 
-/// Returns false unless each packet is one frame with a unique time stamp.
-bool readStamps(VideoDecoder& decoder, const std::string& path, VideoIndex& index)
+/// What the packets' time stamps can be used for.
+enum class StampUse {
+    IdentifyFrames,
+    TimesOnly, ///< They are the frames' times, but were given to the packets in decoding order
+    Nothing,
+};
+
+/// A raw stream has no stamps, so a tool that wraps it numbers the packets, although the decoder reorders them.
+bool areInDecodingOrder(const AVCodecParameters& parameters, std::span<const std::int64_t> stamps)
+{
+    return (parameters.codec_id == AV_CODEC_ID_H264 || parameters.codec_id == AV_CODEC_ID_HEVC) &&
+           parameters.video_delay > 0 && std::ranges::is_sorted(stamps);
+}
+
+/// They are of use only if each packet is one frame with a unique time stamp.
+StampUse readStamps(VideoDecoder& decoder, const std::string& path, VideoIndex& index)
 {
     const AVCodecParameters& parameters = *decoder.stream().codecpar;
     SecondFieldFinder fields(parameters);
@@ -116,10 +130,13 @@ bool readStamps(VideoDecoder& decoder, const std::string& path, VideoIndex& inde
     }
     if (endsBroken || isCutShort(decoder, path, secondsSeen))
         throw Error(ErrorKind::File, "the video is cut short");
+    const bool isDecodingOrder = areInDecodingOrder(parameters, index.stamps);
     std::ranges::sort(index.stamps);
-    return stamped && !decoder.hasChangedPalette() && !index.stamps.empty() &&
-           std::ranges::adjacent_find(index.stamps) == index.stamps.end() &&
-           std::ranges::is_sorted(index.keyFrames, {}, &KeyFrame::pts);
+    if (!stamped || decoder.hasChangedPalette() || index.stamps.empty() ||
+        std::ranges::adjacent_find(index.stamps) != index.stamps.end() ||
+        !std::ranges::is_sorted(index.keyFrames, {}, &KeyFrame::pts))
+        return StampUse::Nothing;
+    return isDecodingOrder ? StampUse::TimesOnly : StampUse::IdentifyFrames;
 }
 
 /// A stamp for each frame that comes out of the decoder. AVI has only decoding stamps, so the frames that the decoder
@@ -170,9 +187,13 @@ FrameTimes timesOfVideo(const VideoDecoder& decoder, std::span<const std::int64_
 VideoIndex::VideoIndex(const std::string& path)
 {
     VideoDecoder decoder(path);
-    if (!readStamps(decoder, path, *this))
+    if (const StampUse use = readStamps(decoder, path, *this); use == StampUse::IdentifyFrames) {
+        times = timesOfVideo(decoder, stamps);
+    } else {
+        const std::vector<std::int64_t> decoded = decodedStamps(path);
+        times = timesOfVideo(decoder, use == StampUse::TimesOnly && decoded.size() == stamps.size() ? stamps : decoded);
         stamps.clear();
-    times = timesOfVideo(decoder, hasStamps() ? stamps : decodedStamps(path));
+    }
     if (times.count() == 0)
         throw Error(ErrorKind::File, "the video has no frames");
 }
