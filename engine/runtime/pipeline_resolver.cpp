@@ -42,10 +42,6 @@ Task findReferenceFeatures(JobContext& context, const Step& step, int stepIndex,
         found.push_back(std::move(result.detections));
     }
     reference.features = preparation.buildFeatures(found);
-    // Alignment can go by intensity alone.
-    if (!reference.features->hasEnoughPoints() && !ops::operationOf(step).followUp)
-        throw Error(ErrorKind::Usage, "the reference{} has too little detail to match",
-                    reference.path.empty() ? "" : " \"" + reference.path + "\"");
 }
 
 /// Clears the settings that the reference's features do not depend on, for use as a cache key.

@@ -71,7 +71,8 @@ Mutants<Detections> mutantsOfTable(const Table& correct)
         std::erase(others, row);
         inject("lost") = correct.selected(others);
         moveRow(inject("moved"), row, correct.schema().shape == ShapeKind::Segment ? 3 : 1.5F);
-        inject("rescored").edit(correct.find(Role::Score)->field)[row] *= 0.85F;
+        float& score = inject("rescored").edit(correct.find(Role::Score)->field)[row];
+        score = score == 0 ? 1 : 0.85F * score;
         Table copy = correct.selected({&row, 1});
         inject("doubled").append(copy);
         moveRow(copy, 0, 50);

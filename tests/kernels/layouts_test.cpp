@@ -4,6 +4,7 @@
 #include "engine/ops/hough/line_search.h"
 #include "engine/ops/hough/segment_search.h"
 #include "engine/ops/match/descriptor_match.h"
+#include "engine/ops/match/template_matcher.h"
 #include "engine/ops/match/two_nearest.h"
 #include "engine/ops/prepare/source_coordinate.h"
 #include "engine/ops/rims/rim.h"
@@ -118,6 +119,7 @@ const std::map<std::string_view, std::vector<LayoutFact>>& layoutFacts()
           AT(Keypoint, response), SIZE(DescriptorMatch), AT(DescriptorMatch, index), AT(DescriptorMatch, trainIndex),
           AT(DescriptorMatch, distance), AT(DescriptorMatch, ratio), SIZE(BestTwo), AT(BestTwo, first),
           AT(BestTwo, second), AT(BestTwo, firstIndex), AT(BestTwo, secondIndex)}},
+        {"match/template.cl", {SIZE(TemplatePeak), AT(TemplatePeak, y), AT(TemplatePeak, correlation)}},
         {"common/intensities.cl",
          {SIZE(IntensitySample), AT(IntensitySample, value), AT(IntensitySample, min), AT(IntensitySample, max),
           AT(IntensitySample, further), SIZE(IntensityRange), AT(IntensityRange, min), AT(IntensityRange, max),

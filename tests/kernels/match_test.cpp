@@ -1,5 +1,6 @@
 #include "engine/diagnostics/samples/scenes.h"
 #include "engine/ops/match/object_search.h"
+#include "engine/ops/match/template_matcher.h"
 #include "engine/ops/match/warp.h"
 #include "tests/support/harness.h"
 #include "tests/support/images.h"
@@ -28,6 +29,21 @@ double maxCornerError(const Polygon& object, const Homography& truth, Size size)
             worst, std::hypot(object.vertices.at(i).x - expected.x, object.vertices.at(i).y - expected.y));
     }
     return worst;
+}
+
+/// Soft hooks, each 24 pixels wide and too smooth to have five keypoints, with their top left corners at those places.
+Image drawHooks(Shape shape, SampleType type, std::initializer_list<Point> corners)
+{
+    return generateImage(shape, type, [&](int x, int y, int) {
+        double value = 60;
+        for (const Point corner : corners) {
+            const double u = x - double{corner.x};
+            const double v = y - double{corner.y};
+            value += 120 * std::exp(-std::pow((u - 7) / 2.5, 2) - std::pow((v - 12) / 8, 4)) +
+                     70 * std::exp(-std::pow((u - 14) / 6, 4) - std::pow((v - 17) / 2.5, 2));
+        }
+        return value;
+    });
 }
 
 class MatchTest : public QObject {
@@ -139,6 +155,57 @@ private Q_SLOTS:
             QCOMPARE_LT(std::hypot(found[0].x - centre.x, found[0].y - centre.y), 1.5);
             QVERIFY(runOnDevice(step, samples::drawDeadLeaves({340, 280}, 9)).detections.tables.at(0).empty());
         }
+    }
+
+    void referenceWithTooFewKeypointsIsFoundAsTemplate()
+    {
+        const Step step =
+            stepWithReference(drawHooks({24, 24}, SampleType::UInt8, {{0, 0}}), "match steep-views=false");
+        const Image frame = drawHooks({45, 33}, SampleType::UInt8, {{13.4F, 5.7F}});
+        const std::vector<Polygon> found = shapesIn<Polygon>(runOnDevice(step, frame).detections);
+        QCOMPARE(found.size(), 1U);
+        QCOMPARE_LT(maxCornerError(found[0], {1, 0, 13.4, 0, 1, 5.7, 0, 0, 1}, {24, 24}), 0.15);
+        const Polygon expected = shapesIn<Polygon>(runReference(step, frame).detections).at(0);
+        QCOMPARE_LT(std::hypot(found[0].x - expected.x, found[0].y - expected.y), 0.01);
+    }
+
+    void templateIsFoundInEveryCopyAndTileButNotAlongAnEdge()
+    {
+        SKIP_IF_SIMULATED();
+        const Image hook = drawHooks({24, 24}, SampleType::UInt8, {{0, 0}});
+        const Image frame = drawHooks({1501, 1203, 3}, SampleType::UInt16, {{30.5, 40}, {740, 590.25}, {1470, 1170}});
+        const Detections whole = runOnDevice(stepWithReference(hook), frame).detections;
+        std::vector<Polygon> found = shapesIn<Polygon>(whole);
+        QCOMPARE(found.size(), 3U);
+        std::ranges::sort(found, {}, &Polygon::x);
+        QCOMPARE_LT(maxCornerError(found[1], {1, 0, 740, 0, 1, 590.25, 0, 0, 1}, {24, 24}), 0.15);
+        {
+            const ScopedMemoryLimit limited(64'000'000);
+            std::vector<Polygon> tiled = shapesIn<Polygon>(runOnDevice(stepWithReference(hook), frame).detections);
+            std::ranges::sort(tiled, {}, &Polygon::x);
+            QVERIFY(std::ranges::equal(found, tiled, [](const Polygon& a, const Polygon& b) {
+                return std::hypot(a.x - b.x, a.y - b.y) < 0.01;
+            }));
+        }
+
+        const Image edge = generateImage({200, 160}, SampleType::UInt8, [](int x, int y, int) {
+            return 120 + 80 * std::tanh((x - 0.3 * y - 70) / 2);
+        });
+        QVERIFY(shapesIn<Polygon>(runOnDevice(stepWithReference(edge.cropped({74, 60, 114, 100})), edge).detections)
+                    .empty());
+        QVERIFY(shapesIn<Polygon>(runOnDevice(stepWithReference(hook), edge).detections).empty());
+    }
+
+    void templateConfirmsAMotionUnlessItIsAStraightEdge()
+    {
+        const auto confirmsItself = [](const Image& image) {
+            const ops::TemplateMatcher matcher = ops::TemplateMatcher::of(image, image.shape().size()).value();
+            return matcher.confirms(matcher.respondOnHost(image).thumbnail, {1, 0, 0, 0, 1, 0, 0, 0, 1});
+        };
+        QVERIFY(confirmsItself(drawHooks({24, 24}, SampleType::UInt8, {{0, 0}})));
+        QVERIFY(!confirmsItself(generateImage({24, 24}, SampleType::UInt8, [](int x, int y, int) {
+            return 120 + 80 * std::tanh((x - 0.3 * y - 8) / 2);
+        })));
     }
 
     void alignFollowsAnOutlineWhoseTextureChanges()

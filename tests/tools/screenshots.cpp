@@ -147,8 +147,8 @@ void showObject(const QDir& folder)
     scene.drag(view, view.viewTransform().toDevice(300, 130).toPoint(),
                view.viewTransform().toDevice(560, 350).toPoint());
     scene.releaseMouse();
-    const std::vector<std::optional<int>>& inliers = scene.window().controllers().objectScan.inliers();
-    if (!QTest::qWaitFor([&] { return !inliers.empty() && inliers.back(); }, 10 * timeoutMs))
+    const auto& matches = scene.window().controllers().objectScan.matches();
+    if (!QTest::qWaitFor([&] { return !matches.empty() && matches.back(); }, 10 * timeoutMs))
         throw Error(ErrorKind::Device, "the search for the object did not end");
     scene.press(Qt::Key_M);
     scene.press(Qt::Key_F9);

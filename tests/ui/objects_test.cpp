@@ -31,8 +31,8 @@ private Q_SLOTS:
             std::abs(shapesIn<Polygon>(controllers().previews.preview()->result.detections).front().vertices[0].x - 50),
             0.5);
 
-        QTRY_VERIFY_WITH_TIMEOUT(controllers().objectScan.inliers().back().has_value(), timeoutMs);
-        QVERIFY(controllers().objectScan.inliers()[3] > 10 && controllers().objectScan.inliers()[2] == 0);
+        QTRY_VERIFY_WITH_TIMEOUT(controllers().objectScan.matches().back().has_value(), timeoutMs);
+        QVERIFY(controllers().objectScan.matches()[3]->inliers > 10 && !controllers().objectScan.matches()[2]->isFound);
         auto& strip = user().find<panels::InlierStrip>("Inliers over time");
         QTest::mouseClick(&strip, Qt::LeftButton, {}, {qRound(strip.xOf(3)), 5});
         QVERIFY(user().waitForResult() && user().hasText("3 / 4"));

@@ -9,6 +9,14 @@
 
 namespace ocellus::controllers {
 
+/// The best match in one frame. One that was found as a template may have no inliers.
+struct FrameMatch {
+    bool isFound = false;
+    int inliers = 0;
+
+    auto operator<=>(const FrameMatch&) const = default;
+};
+
 /// Searches every frame of the current source for the match step's reference object, in the background. Restarts
 /// whenever the results become stale.
 class ObjectScan : public QObject {
@@ -17,9 +25,8 @@ class ObjectScan : public QObject {
 public:
     ObjectScan(model::Workspace& workspace, DeviceController& devices);
 
-    /// The inlier count of the best match in each frame, or nullopt for a frame not yet scanned. Empty if there is
-    /// nothing to search for.
-    const std::vector<std::optional<int>>& inliers() const { return inliers_; }
+    /// One for each frame, or nullopt for a frame not yet scanned. Empty if there is nothing to search for.
+    const std::vector<std::optional<FrameMatch>>& matches() const { return matches_; }
 
     void setPaused(bool isPaused) { scanner_.setPaused(isPaused); }
 
@@ -32,7 +39,7 @@ private:
 
     model::Workspace& workspace_;
     std::vector<Region> regions_;
-    std::vector<std::optional<int>> inliers_;
+    std::vector<std::optional<FrameMatch>> matches_;
 
     SourceScanner scanner_;
 };

@@ -120,6 +120,8 @@ SelfTestCases matchingCases()
     const LoadedImage reference{.image = samples::renderView(scene, {171, 133}, {150, 120})};
     const Image frame = samples::renderView(scene, greyShape.size(), {154.5, 117, 4});
     cases.push_back(caseWithImage({"match", "steep-views=false"}, reference, frame));
+    // A part too small for keypoints is found as a template.
+    cases.push_back(caseWithImage({"match", "steep-views=false"}, {.image = frame.cropped({40, 30, 60, 50})}, frame));
     cases.push_back(caseWithImage({"align"}, reference, frame));
     return cases;
 }

@@ -3,6 +3,7 @@
 #include "engine/ops/common/defects.h"
 #include "engine/ops/common/reference.h"
 #include "engine/ops/filter/fourier.h"
+#include "engine/ops/match/thumbnail.h"
 
 #include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
@@ -22,32 +23,6 @@ constexpr int thumbnailMargin = 2;
 int thumbnailFactor(Size reference, Size frame)
 {
     return ceilDiv(std::max({reference.width, reference.height, frame.width, frame.height}), maxThumbnailSide);
-}
-
-/// The mean of each block of pixels, or NaN where a block has no data.
-cv::Mat1f thumbnailOf(const Image& image, int factor)
-{
-    const cv::Mat1f brightness = reference::brightnessOf(reference::replaceDefects(image, Defects::PixelsAndLines));
-    cv::Mat1d sums(brightness.rows / factor, brightness.cols / factor, 0.0);
-    cv::Mat1f counts(sums.size(), 0.0F);
-    for (int y = 0; y < sums.rows * factor; ++y) {
-        for (int x = 0; x < sums.cols * factor; ++x) {
-            if (std::isfinite(brightness(y, x))) {
-                sums(y / factor, x / factor) += brightness(y, x);
-                ++counts(y / factor, x / factor);
-            }
-        }
-    }
-    cv::Mat1f means;
-    cv::divide(sums, counts, means, 1, CV_32F);
-    return means;
-}
-
-cv::Mat1f blurredThumbnail(const cv::Mat1f& thumbnail, double sigma = 1)
-{
-    cv::Mat1f blurred;
-    cv::GaussianBlur(thumbnail, blurred, {}, sigma, sigma, cv::BORDER_REPLICATE);
-    return blurred;
 }
 
 /// A Tukey window. It is flat but for the outer tenths, so that objects near the edge still count.
@@ -185,11 +160,8 @@ CorrelationDownloads CorrelationReference::record(opencl::Recorder& recorder, co
     const Box part{ceilDiv(tile.core.left, factor_), ceilDiv(tile.core.top, factor_),
                    std::min(ceilDiv(tile.core.right, factor_), shape.width),
                    std::min(ceilDiv(tile.core.bottom, factor_), shape.height)};
-    const opencl::DeviceImage clean = replaceDefects(recorder, input, Defects::PixelsAndLines);
-    const opencl::Program program = recorder.program("match/thumbnail.cl", {opencl::sampleDefine(clean.type)});
-    recorder.launchReduction(program, "makeThumbnail",
-                             program.plane(std::max(part.size().width, 1), std::max(part.size().height, 1)), clean,
-                             tile.area, clean.shape.channels, factor_, part, mean_, thumbnail, shape.width);
+    recordThumbnail(recorder, replaceDefects(recorder, input, Defects::PixelsAndLines), tile.area, factor_, part, mean_,
+                    {thumbnail.id, shape});
     recorder.endPass();
     recorder.onSharedImage([&] {
         convolveFft(recorder, {thumbnail.id, shape}, {response.id, shape}, filter_, Border::Nearest);
@@ -231,11 +203,13 @@ double CorrelationReference::mismatchOf(const CorrelatedFrame& frame, const Homo
 {
     const cv::Mat1f moving = blurredThumbnail(frame.thumbnail);
     cv::Mat1b interior(moving.size(), 0);
-    interior(cv::Rect(thumbnailMargin, thumbnailMargin, moving.cols - 2 * thumbnailMargin,
-                      moving.rows - 2 * thumbnailMargin)) = 1;
+    cv::rectangle(
+        interior,
+        {thumbnailMargin, thumbnailMargin, moving.cols - 2 * thumbnailMargin, moving.rows - 2 * thumbnailMargin}, 1,
+        cv::FILLED);
     cv::Mat1f warped;
     cv::Mat1b overlap;
-    const cv::Matx33d mapping = betweenThumbnails(motion);
+    const cv::Matx33d mapping = betweenThumbnails(motion, factor_);
     cv::warpPerspective(moving, warped, mapping, smoothed_.size(), cv::INTER_LINEAR | cv::WARP_INVERSE_MAP);
     cv::warpPerspective(interior, overlap, mapping, smoothed_.size(), cv::INTER_NEAREST | cv::WARP_INVERSE_MAP);
     const auto centred = [&](const cv::Mat1f& image) {
@@ -260,13 +234,6 @@ bool CorrelationReference::areAlike(const Homography& first, const Homography& s
                                    const Point b = transformPoint(second, corner);
                                    return std::hypot(a.x - b.x, a.y - b.y) <= resolution * factor_;
                                });
-}
-
-cv::Matx33d CorrelationReference::betweenThumbnails(const Homography& motion) const
-{
-    const double offset = (factor_ - 1) / 2.0;
-    const cv::Matx33d toImage(factor_, 0, offset, 0, factor_, offset, 0, 0, 1);
-    return toImage.inv() * cv::Matx33d(motion.data()) * toImage;
 }
 
 } // namespace ocellus::ops

@@ -50,9 +50,6 @@ public:
     bool areAlike(const Homography& first, const Homography& second) const;
 
 private:
-    /// The same motion, from the reference's thumbnail to the frame's.
-    cv::Matx33d betweenThumbnails(const Homography& motion) const;
-
     int factor_; ///< The side of the block of pixels that makes one pixel of a thumbnail
     Size frameThumbnail_;
     cv::Mat1f smoothed_; ///< The reference's thumbnail

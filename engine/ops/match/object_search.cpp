@@ -25,6 +25,13 @@ constexpr double maxScale = 25;
 /// With fewer inliers than this, a homography fits their errors and chance matches. Only a similarity is fitted then.
 constexpr int minHomographyInliers = 10;
 
+/// A similarity needs the usual number of inliers unless another is asked for, and never fewer than the lowest.
+constexpr int usualSimilarityInliers = 5;
+constexpr int lowestSimilarityInliers = 4;
+
+/// If nothing else is found, a similarity that the template confirms needs only this many.
+constexpr int confirmedSimilarityInliers = 3;
+
 struct Correspondence {
     cv::Point2f from, to;
     cv::Point2f fromAxis, toAxis;
@@ -140,14 +147,29 @@ ObjectMatch objectOf(const cv::Matx33d& homography, const std::vector<Correspond
     return {arrayOf(homography), std::move(matches)};
 }
 
-/// Other matches inside an object would only find it again, or find repeats of its own pattern.
-void eraseInside(std::vector<Correspondence>& correspondences, const ObjectMatch& object, Size reference)
+std::vector<cv::Point2f> outlineOf(const ObjectMatch& object, Size reference)
 {
     std::vector<cv::Point2f> outline;
     for (const Point corner : cornersOf(object.homography, reference))
         outline.emplace_back(corner.x, corner.y);
+    return outline;
+}
+
+/// Other matches inside an object would only find it again, or find repeats of its own pattern.
+void eraseInside(std::vector<Correspondence>& correspondences, const ObjectMatch& object, Size reference)
+{
+    const std::vector<cv::Point2f> outline = outlineOf(object, reference);
     std::erase_if(correspondences, [&](const Correspondence& link) {
         return cv::pointPolygonTest(outline, link.to, true) >= -2 * positionTolerance;
+    });
+}
+
+/// Whether the reference's centre, under that motion, lies inside one of the objects.
+bool isAlreadyFound(const Homography& motion, std::span<const ObjectMatch> objects, Size reference)
+{
+    const cv::Point2f centre = project(cv::Matx33d(motion.data()), cv::Point2d(reference.width, reference.height) / 2);
+    return std::ranges::any_of(objects, [&](const ObjectMatch& object) {
+        return cv::pointPolygonTest(outlineOf(object, reference), centre, false) > 0;
     });
 }
 
@@ -170,26 +192,28 @@ bool spansReference(const std::vector<Correspondence>& inliers, Size reference)
 }
 
 /// The similarity with the most inliers, from every two of the best matches. For an object that has few keypoints.
+/// It must span the reference or, if `confirms` is given, pass that.
 std::optional<ObjectMatch> bestSimilarity(const std::vector<Correspondence>& correspondences, Size reference,
-                                          int minInliers)
+                                          int minInliers, const std::function<bool(const Homography&)>& confirms = {})
 {
     const std::size_t seeds = std::min<std::size_t>(correspondences.size(), 120);
-    std::vector<Correspondence> best;
+    std::optional<ObjectMatch> best;
     for (std::size_t i = 0; i < seeds; ++i) {
         for (std::size_t j = 0; j < i; ++j) {
             const cv::Matx33d similarity = similarityThrough(correspondences[i], correspondences[j]);
             if (!isInlier(correspondences[i], similarity) || !isInlier(correspondences[j], similarity))
                 continue;
-            if (std::vector inliers = inliersOf(correspondences, similarity);
-                inliers.size() > best.size() && spansReference(inliers, reference))
-                best = std::move(inliers);
+            const std::vector inliers = inliersOf(correspondences, similarity);
+            if (std::ssize(inliers) < minInliers || (best && inliers.size() <= best->matches.size()))
+                continue;
+            ObjectMatch object = objectOf(similarity, inliers);
+            object.homography = motionOf(object, Motion::Similar);
+            if (isPlausible(object.homography, reference) &&
+                (confirms ? confirms(object.homography) : spansReference(inliers, reference)))
+                best = std::move(object);
         }
     }
-    if (std::ssize(best) < minInliers)
-        return std::nullopt;
-    ObjectMatch object = objectOf(cv::Matx33d::eye(), best);
-    object.homography = motionOf(object, Motion::Similar);
-    return isPlausible(object.homography, reference) ? std::optional(object) : std::nullopt;
+    return best;
 }
 
 } // namespace
@@ -212,7 +236,7 @@ bool isPlausible(const Homography& homography, Size size)
 }
 
 std::vector<ObjectMatch> locateObjects(std::span<const DescriptorMatch> pairs, const ReferenceFeatures& features,
-                                       const ObjectSearch& search)
+                                       const ObjectSearch& search, const TemplateEvidence& evidence)
 {
     std::vector<Correspondence> correspondences = correspondencesOf(pairs, features);
     std::vector<ObjectMatch> objects;
@@ -238,11 +262,27 @@ std::vector<ObjectMatch> locateObjects(std::span<const DescriptorMatch> pairs, c
     correspondences = correspondencesOf(pairs, features);
     for (const ObjectMatch& object : objects)
         eraseInside(correspondences, object, features.size);
+    const int neededForSimilarity =
+        search.minInliers > 0 ? std::max(search.minInliers, lowestSimilarityInliers) : usualSimilarityInliers;
     while (std::ssize(objects) < search.maxCount) {
-        const std::optional<ObjectMatch> object = bestSimilarity(correspondences, features.size, search.minInliers);
+        const std::optional<ObjectMatch> object = bestSimilarity(correspondences, features.size, neededForSimilarity);
         if (!object)
             break;
-        eraseInside(correspondences, objects.emplace_back(*object), features.size);
+        eraseInside(correspondences, *object, features.size);
+        // The matches that another copy leaves over are mostly wrong, so a few of them need the template's support.
+        const bool isBelievable = objects.empty() || !evidence.confirms || evidence.confirms(object->homography);
+        if (isBelievable && !isAlreadyFound(object->homography, objects, features.size))
+            objects.push_back(*object);
+    }
+    for (const Homography& translation : evidence.copies) {
+        const cv::Matx33d homography(translation.data());
+        if (std::ssize(objects) < search.maxCount && !isAlreadyFound(translation, objects, features.size))
+            objects.push_back(objectOf(homography, inliersOf(correspondences, homography)));
+    }
+    if (objects.empty() && evidence.confirms) {
+        if (std::optional object =
+                bestSimilarity(correspondences, features.size, confirmedSimilarityInliers, evidence.confirms))
+            objects.push_back(std::move(*object));
     }
     std::ranges::stable_sort(objects, std::greater{}, [](const ObjectMatch& object) { return object.matches.size(); });
     return objects;

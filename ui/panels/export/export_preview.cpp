@@ -156,14 +156,14 @@ void ExportPreview::paintTable(QPainter& painter, const Table& table, const QRec
 ExportPreview::Table ExportPreview::tableOfAppearances() const
 {
     Table table{{"first_frame", "last_frame", "most_inliers"}};
-    const std::vector<std::optional<int>>& inliers = objectScan_.inliers();
-    const auto isSeen = [](std::optional<int> count) { return count > 0; };
-    for (auto first = std::ranges::find_if(inliers, isSeen); first != inliers.end() && table.size() <= maxRows;) {
-        const auto end = std::find_if_not(first, inliers.end(), isSeen);
-        table.push_back({QString::number(firstFrame_ + (first - inliers.begin())),
-                         QString::number(firstFrame_ + (end - inliers.begin()) - 1),
-                         QString::number(**std::max_element(first, end))});
-        first = std::find_if(end, inliers.end(), isSeen);
+    const std::vector<std::optional<controllers::FrameMatch>>& matches = objectScan_.matches();
+    const auto isSeen = [](std::optional<controllers::FrameMatch> match) { return match && match->isFound; };
+    for (auto first = std::ranges::find_if(matches, isSeen); first != matches.end() && table.size() <= maxRows;) {
+        const auto end = std::find_if_not(first, matches.end(), isSeen);
+        table.push_back({QString::number(firstFrame_ + (first - matches.begin())),
+                         QString::number(firstFrame_ + (end - matches.begin()) - 1),
+                         QString::number((*std::max_element(first, end))->inliers)});
+        first = std::find_if(end, matches.end(), isSeen);
     }
     return table;
 }

@@ -23,7 +23,7 @@ InlierStrip::InlierStrip(model::Workspace& workspace, const controllers::ObjectS
     setCursor(Qt::PointingHandCursor);
     hide();
     connect(&scan, &controllers::ObjectScan::changed, this, [this] {
-        setVisible(!scan_.inliers().empty());
+        setVisible(!scan_.matches().empty());
         update();
     });
     connect(&workspace, &model::Workspace::frameChanged, this, qOverload<>(&QWidget::update));
@@ -31,31 +31,33 @@ InlierStrip::InlierStrip(model::Workspace& workspace, const controllers::ObjectS
 
 double InlierStrip::xOf(double frame) const
 {
-    return inset + frame * (width() - 2 * inset) / static_cast<double>(scan_.inliers().size() - 1);
+    return inset + frame * (width() - 2 * inset) / static_cast<double>(scan_.matches().size() - 1);
 }
 
 int InlierStrip::frameAt(double x) const
 {
-    const auto last = static_cast<int>(scan_.inliers().size()) - 1;
+    const auto last = static_cast<int>(scan_.matches().size()) - 1;
     return std::clamp(qRound((x - inset) * last / (width() - 2 * inset)), 0, last);
 }
 
 void InlierStrip::paintEvent(QPaintEvent* /*event*/)
 {
-    const std::vector<std::optional<int>>& inliers = scan_.inliers();
-    if (inliers.empty())
+    const std::vector<std::optional<controllers::FrameMatch>>& matches = scan_.matches();
+    if (matches.empty())
         return;
     QPainter painter(this);
-    const int maxInliers = std::max(std::ranges::max(inliers).value_or(0), 1);
+    const int maxInliers = std::max(std::ranges::max(matches).value_or(controllers::FrameMatch()).inliers, 1);
     // Each column shows the maximum over its frames, so that a brief appearance in a long video stays visible.
     for (int x = inset; x <= width() - inset; ++x) {
-        const std::optional<int> best =
-            *std::max_element(inliers.begin() + frameAt(x - 0.5), inliers.begin() + frameAt(x + 0.5) + 1);
-        const int bar = best > 0 ? 2 + (height() - 2) * *best / maxInliers : 1;
-        if (best)
-            painter.fillRect(x, height() - bar, 1, bar,
-                             best > 0 ? QColor(workspace_.appearance().styleOf(ops::objectSchema).colour)
-                                      : widgets::colours().dim);
+        const std::optional<controllers::FrameMatch> best =
+            *std::max_element(matches.begin() + frameAt(x - 0.5), matches.begin() + frameAt(x + 0.5) + 1);
+        if (!best)
+            continue;
+        constexpr int lowestBar = 4;
+        const int bar = best->isFound ? lowestBar + (height() - lowestBar) * best->inliers / maxInliers : 1;
+        painter.fillRect(x, height() - bar, 1, bar,
+                         best->isFound ? QColor(workspace_.appearance().styleOf(ops::objectSchema).colour)
+                                       : widgets::colours().dim);
     }
     painter.fillRect(qRound(xOf(workspace_.frame())), 0, 1, height(), widgets::colours().text);
 }
@@ -67,12 +69,16 @@ void InlierStrip::mousePressEvent(QMouseEvent* event)
 
 void InlierStrip::mouseMoveEvent(QMouseEvent* event)
 {
-    if (scan_.inliers().empty())
+    if (scan_.matches().empty())
         return;
     const int frame = frameAt(event->position().x());
-    const std::optional<int> inliers = scan_.inliers().at(frame);
-    setToolTip(inliers ? tr("Frame %1: %2 inliers").arg(frame).arg(*inliers)
-                       : tr("Frame %1 has not been searched yet").arg(frame));
+    const std::optional<controllers::FrameMatch> match = scan_.matches().at(frame);
+    if (!match)
+        setToolTip(tr("Frame %1 has not been searched yet").arg(frame));
+    else if (match->isFound)
+        setToolTip(tr("Frame %1: found, with %2 inliers").arg(frame).arg(match->inliers));
+    else
+        setToolTip(tr("Frame %1: not found").arg(frame));
     if (event->buttons() & Qt::LeftButton)
         workspace_.showFrame(frame);
 }
