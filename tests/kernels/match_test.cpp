@@ -56,11 +56,10 @@ private Q_SLOTS:
         const Step step = stepWithReference(scene.cropped({2, 4, scene.shape().width, scene.shape().height}),
                                             "match steep-views=false min-inliers=6 descriptor=rootsift");
         if (isSimulated()) {
+            QCOMPARE(shapesIn<Polygon>(runOnDevice(step, scene).detections).size(), 1U);
             // Oclgrind takes long over the FFT in `align`, which the convolution suite checks with every table.
-            if (opencl::Tuning(executor().device()).tableName() == "nvidia")
+            if (opencl::Tuning(executor().device()).tableName() == "cpu")
                 QVERIFY(runOnDevice(stepWithReference(scene, "align"), scene).warning.empty());
-            else
-                QCOMPARE(shapesIn<Polygon>(runOnDevice(step, scene).detections).size(), 1U);
             return;
         }
         const Detections found = runOnDevice(step, scene).detections;
