@@ -216,6 +216,32 @@ std::optional<ObjectMatch> bestSimilarity(const std::vector<Correspondence>& cor
     return best;
 }
 
+/// The copies that have enough inliers for a homography. Works on its own copy of the matches, since a failed attempt
+/// removes some that a similarity may need.
+std::vector<ObjectMatch> fitHomographies(std::vector<Correspondence> correspondences, Size reference,
+                                         const ObjectSearch& search)
+{
+    std::vector<ObjectMatch> objects;
+    constexpr int maxFailures = 3;
+    const int needed = std::max(search.minInliers, minHomographyInliers);
+    for (int failures = 0;
+         failures < maxFailures && std::ssize(objects) < search.maxCount && std::ssize(correspondences) >= needed;) {
+        std::optional<cv::Matx33d> homography = fit(correspondences, Fitting::Robust);
+        if (!homography)
+            break;
+        const cv::Matx33d initial = *homography;
+        const std::vector<Correspondence> inliers = refine(correspondences, *homography);
+        std::erase_if(correspondences, [&](const Correspondence& link) {
+            return reprojects(link, initial) || reprojects(link, *homography);
+        });
+        if (std::ssize(inliers) < needed || !isPlausible(arrayOf(*homography), reference))
+            ++failures;
+        else
+            eraseInside(correspondences, objects.emplace_back(objectOf(*homography, inliers)), reference);
+    }
+    return objects;
+}
+
 } // namespace
 
 bool isPlausible(const Homography& homography, Size size)
@@ -239,27 +265,7 @@ std::vector<ObjectMatch> locateObjects(std::span<const DescriptorMatch> pairs, c
                                        const ObjectSearch& search, const TemplateEvidence& evidence)
 {
     std::vector<Correspondence> correspondences = correspondencesOf(pairs, features);
-    std::vector<ObjectMatch> objects;
-    constexpr int maxFailures = 3;
-    const int needed = std::max(search.minInliers, minHomographyInliers);
-    for (int failures = 0;
-         failures < maxFailures && std::ssize(objects) < search.maxCount && std::ssize(correspondences) >= needed;) {
-        std::optional<cv::Matx33d> homography = fit(correspondences, Fitting::Robust);
-        if (!homography)
-            break;
-        const cv::Matx33d initial = *homography;
-        const std::vector<Correspondence> inliers = refine(correspondences, *homography);
-        std::erase_if(correspondences, [&](const Correspondence& link) {
-            return reprojects(link, initial) || reprojects(link, *homography);
-        });
-        if (std::ssize(inliers) < needed || !isPlausible(arrayOf(*homography), features.size))
-            ++failures;
-        else
-            eraseInside(correspondences, objects.emplace_back(objectOf(*homography, inliers)), features.size);
-    }
-
-    // The failed attempts have removed matches that a similarity may need.
-    correspondences = correspondencesOf(pairs, features);
+    std::vector<ObjectMatch> objects = fitHomographies(correspondences, features.size, search);
     for (const ObjectMatch& object : objects)
         eraseInside(correspondences, object, features.size);
     const int neededForSimilarity =
