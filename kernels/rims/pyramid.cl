@@ -23,6 +23,14 @@ typedef struct {
     float maxAspect, maxExtent;
 } RimModel;
 
+// Mesa crashes if an array in a kernel's argument has a variable index.
+static inline float inOctave(const float values[Octaves], int octave)
+{
+    const float small = values[SmallOctave];
+    const float large = values[LargeOctave];
+    return octave == SmallOctave ? small : large;
+}
+
 typedef struct {
     float x, y, radius, stretch, shear;
 } Outline;

@@ -178,8 +178,7 @@ KERNEL_1D void refineHypotheses(global const float* restrict pyramid, constant P
             if (round == 0) {
                 refinement.rim.outline = trial.outline;
                 refinement.isActive = isPlausible(trial.outline, level, centre, model, levels) &&
-                                      trial.score >= (centre.octave == SmallOctave ? model.minRoughScore[SmallOctave]
-                                                                                   : model.minRoughScore[LargeOctave]);
+                                      trial.score >= inOctave(model.minRoughScore, centre.octave);
                 continue;
             }
             refinement = evaluateTrial(refinement, trial, level, model, levels);

@@ -187,7 +187,7 @@ KERNEL_1D void voteForCentres(global const char2* restrict normals, constant Pyr
 
 #pragma unroll
     for (int octave = 0; octave < Octaves; ++octave) {
-        const float perPoint = model.minVotes[octave] * votesPerRimPoint;
+        const float perPoint = inOctave(model.minVotes, octave) * votesPerRimPoint;
         const int radius = own.minRadius[octave] + RadiusMargin;
         const uint neededAnywhere = perPoint * minVisibleFraction * rimPointsPerRadius * radius;
         FOR_LOCAL (i, TILE * TILE) {
@@ -251,7 +251,7 @@ KERNEL_1D void estimateRadii(global const char2* restrict normals, constant Pyra
                 continue;
             const float points = rings[i - 1] + rings[i] + rings[i + 1];
             const float mean = radius + ((float)rings[i + 1] - rings[i - 1]) / points;
-            const float needed = isSmall ? model.minPoints[SmallOctave] : model.minPoints[LargeOctave];
+            const float needed = inOctave(model.minPoints, centre.octave);
             uint slot;
             if (points > needed * rimPointsAt(own, centre.x, centre.y, radius, radius) &&
                 claimSlot(counts, hypothesisList, &slot))
