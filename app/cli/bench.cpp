@@ -79,7 +79,7 @@ void tuneDevice(const opencl::DeviceInfo& device, const BenchOptions& options, c
                               isRejected ? ": " + trial.rejection : ""));
     };
     const std::optional<opencl::TuningTable> winners =
-        bench::tune(device, bench::tuningSearchesFor(device.type), note, stop);
+        bench::tune(device, bench::tuningSearchesFor(device), note, stop);
     if (winners && options.asJson)
         printJson({{"device", device.name},
                    {"driver", device.driver},

@@ -25,7 +25,8 @@ std::string chooseTable(const DeviceInfo& device)
 {
     if (forcedTable())
         return forcedTable();
-    if (device.type == DeviceType::Cpu)
+    // That table gives each work-item long loops, which Mesa's llvmpipe silently ends after 65,535 iterations.
+    if (device.type == DeviceType::Cpu && device.platform != "rusticl")
         return "cpu";
     // That table is for NVIDIA's own compiler. Mesa reports the same vendor for these cards, but crashes with it.
     return device.platform == "NVIDIA CUDA" ? "nvidia" : "default";

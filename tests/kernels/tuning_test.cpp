@@ -43,8 +43,7 @@ private Q_SLOTS:
         const std::string table = opencl::Tuning(executor().device()).tableName();
         if (table == "default" && isSimulated())
             QSKIP("They are tried with NVIDIA's table");
-        for (const auto& [section, benchCase, candidates] :
-             bench::tuningSearchesFor(table == "cpu" ? opencl::DeviceType::Cpu : opencl::DeviceType::Gpu)) {
+        for (const auto& [section, benchCase, candidates] : bench::tuningSearchesFor(executor().device())) {
             const bench::BenchValidator validator(benchCase, smallImageFor(benchCase));
             for (const opencl::TuningParameters& parameters : candidates) {
                 runtime::Executor trialExecutor(deviceWith({{section, parameters}}));

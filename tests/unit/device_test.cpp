@@ -82,6 +82,15 @@ private Q_SLOTS:
         QCOMPARE(tableOf("Portable Computing Language"), "default");
     }
 
+    void cpuTuningIsNotUsedWithMesa()
+    {
+        const auto tableOf = [](const char* platform) {
+            return opencl::Tuning({.type = opencl::DeviceType::Cpu, .platform = platform}).tableName();
+        };
+        QCOMPARE(tableOf("Portable Computing Language"), "cpu");
+        QCOMPARE(tableOf("rusticl"), "default");
+    }
+
     void deviceTimesAreConvertedToHostClock()
     {
         // The host read its clock 7 µs before the first command was queued, and 2 µs before the second.

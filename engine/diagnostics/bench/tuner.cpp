@@ -49,16 +49,16 @@ opencl::TuningParameters bestOf(const TuningSearch& search, opencl::DeviceInfo d
 
 } // namespace
 
-std::vector<TuningSearch> tuningSearchesFor(opencl::DeviceType type)
+std::vector<TuningSearch> tuningSearchesFor(const opencl::DeviceInfo& device)
 {
+    const char* kind = opencl::Tuning(device).tableName() == "cpu" ? "cpu" : "gpu";
     const auto json =
         nlohmann::json::parse(std::ranges::find(tuningFiles(), "tuning/search.json", &EmbeddedFile::name)->text);
     std::vector<TuningSearch> searches;
     for (const nlohmann::json& entry : json) {
         const std::string benchCase = entry.at("case");
         TuningSearch search{entry.at("section"), benchCases(std::span(&benchCase, 1)).at(0)};
-        for (const nlohmann::json& values :
-             entry.value(type == opencl::DeviceType::Cpu ? "cpu" : "gpu", nlohmann::json::array())) {
+        for (const nlohmann::json& values : entry.value(kind, nlohmann::json::array())) {
             opencl::TuningParameters& parameters = search.candidates.emplace_back();
             for (std::size_t i = 0; i < values.size(); ++i)
                 parameters[entry.at("shapes").at(i)] = values[i];

@@ -12,8 +12,8 @@ struct TuningSearch {
     std::vector<opencl::TuningParameters> candidates;
 };
 
-/// From resources/tuning/search.json.
-std::vector<TuningSearch> tuningSearchesFor(opencl::DeviceType type);
+/// Those in resources/tuning/search.json that suit the device's tuning table.
+std::vector<TuningSearch> tuningSearchesFor(const opencl::DeviceInfo& device);
 
 /// The result of timing one candidate.
 struct TuningTrial {

@@ -70,7 +70,7 @@ void BenchDialog::runCases()
 
 void BenchDialog::tuneDevice()
 {
-    const std::vector<bench::TuningSearch> searches = bench::tuningSearchesFor(device_.type);
+    const std::vector<bench::TuningSearch> searches = bench::tuningSearchesFor(device_);
     int trials = 0;
     for (const bench::TuningSearch& search : searches)
         trials += 1 + static_cast<int>(search.candidates.size());
