@@ -102,7 +102,7 @@ bool areInDecodingOrder(const AVCodecParameters& parameters, std::span<const std
            parameters.video_delay > 0 && std::ranges::is_sorted(stamps);
 }
 
-/// They are of use only if each packet is one frame with a unique time stamp.
+/// The stamps are of use only if each packet is one frame with a unique time stamp.
 StampUse readStamps(VideoDecoder& decoder, const std::string& path, VideoIndex& index)
 {
     const AVCodecParameters& parameters = *decoder.stream().codecpar;

@@ -124,12 +124,7 @@ std::optional<cv::Point2d> refinedShift(const cv::Mat1f& fixed, const cv::Mat1f&
 
 CorrelatedFrame CorrelationDownloads::in(const opencl::Downloads& downloads) const
 {
-    const auto imageOf = [&](opencl::Download<float> download) {
-        cv::Mat1f image(size.height, size.width);
-        std::ranges::copy(downloads[download], image[0]);
-        return image;
-    };
-    return {imageOf(thumbnail), imageOf(response)};
+    return {downloadedImage(downloads[thumbnail], size), downloadedImage(downloads[response], size)};
 }
 
 CorrelationReference::CorrelationReference(const Image& reference, Size frame)

@@ -25,9 +25,9 @@ constexpr double maxScale = 25;
 /// With fewer inliers than this, a homography fits their errors and chance matches. Only a similarity is fitted then.
 constexpr int minHomographyInliers = 10;
 
-/// A similarity needs the usual number of inliers unless another is asked for, and never fewer than the lowest.
-constexpr int usualSimilarityInliers = 5;
-constexpr int lowestSimilarityInliers = 4;
+/// The inliers that a similarity needs by default, and the minimum whatever the setting.
+constexpr int defaultSimilarityInliers = 5;
+constexpr int minSimilarityInliers = 4;
 
 /// If nothing else is found, a similarity that the template confirms needs only this many.
 constexpr int confirmedSimilarityInliers = 3;
@@ -269,7 +269,7 @@ std::vector<ObjectMatch> locateObjects(std::span<const DescriptorMatch> pairs, c
     for (const ObjectMatch& object : objects)
         eraseInside(correspondences, object, features.size);
     const int neededForSimilarity =
-        search.minInliers > 0 ? std::max(search.minInliers, lowestSimilarityInliers) : usualSimilarityInliers;
+        search.minInliers > 0 ? std::max(search.minInliers, minSimilarityInliers) : defaultSimilarityInliers;
     while (std::ssize(objects) < search.maxCount) {
         const std::optional<ObjectMatch> object = bestSimilarity(correspondences, features.size, neededForSimilarity);
         if (!object)

@@ -80,10 +80,8 @@ float vertexOf(float before, float peak, float after)
 TemplateResponse TemplateDownloads::in(const opencl::Downloads& downloads) const
 {
     TemplateResponse response{{downloads[peaks].begin(), downloads[peaks].end()}};
-    if (thumbnail) {
-        response.thumbnail.create(thumbnailSize.height, thumbnailSize.width);
-        std::ranges::copy(downloads[*thumbnail], response.thumbnail[0]);
-    }
+    if (thumbnail)
+        response.thumbnail = downloadedImage(downloads[*thumbnail], thumbnailSize);
     return response;
 }
 

@@ -16,6 +16,13 @@ void recordThumbnail(opencl::Recorder& recorder, const opencl::DeviceImage& inpu
                              input.shape.channels, factor, part, missing, thumbnail, thumbnail.shape.width);
 }
 
+cv::Mat1f downloadedImage(std::span<const float> pixels, Size size)
+{
+    cv::Mat1f image(size.height, size.width);
+    std::ranges::copy(pixels, image[0]);
+    return image;
+}
+
 cv::Mat1f thumbnailOf(const Image& image, int factor)
 {
     const cv::Mat1f brightness = reference::brightnessOf(reference::replaceDefects(image, Defects::PixelsAndLines));

@@ -12,6 +12,9 @@ namespace ocellus::ops {
 void recordThumbnail(opencl::Recorder& recorder, const opencl::DeviceImage& input, const Box& area, int factor,
                      const Box& part, float missing, const opencl::DeviceImage& thumbnail);
 
+/// Copies a downloaded image of that size.
+cv::Mat1f downloadedImage(std::span<const float> pixels, Size size);
+
 /// On the host. Defects are replaced first, and a block with no data is NaN.
 cv::Mat1f thumbnailOf(const Image& image, int factor);
 
