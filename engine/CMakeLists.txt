@@ -14,7 +14,7 @@ ocellus_module(engine/opencl
 
 ocellus_module(engine/ops
     PUBLIC engine_analysis engine_opencl
-    PRIVATE OpenCV::calib3d OpenCV::imgproc kernel_rules)
+    PRIVATE Boost::headers OpenCV::calib3d OpenCV::imgproc kernel_rules)
 # Every operation calls its private parts `record` and `cpuReference`, so they cannot be joined in a unity build.
 get_target_property(operations engine_ops SOURCES)
 foreach(source IN LISTS operations)

@@ -30,7 +30,7 @@ std::optional<RoundObject> bestObjectAround(const Image& image, Point inside, co
                0.1F * std::log2(std::min(object.contrast, 0.5F)) - 0.05F * std::log2(object.radius());
     };
     std::optional<RoundObject> best;
-    for (std::vector<SelectedRim>& group : selectRims(rims, criteria, size)) {
+    for (RimGroup& group : selectRims(rims, criteria, size)) {
         std::optional<RoundObject> object = RoundObject::of(std::move(group), criteria, Polarity::Either);
         if (object && object->score() >= criteria.minScore() && object->outer.contains(inside) &&
             (!radius || isWanted(object->outer) || isWanted(object->inner)) &&
@@ -60,7 +60,7 @@ std::optional<ClickedObject> objectAt(const Image& image, Point inside, const St
             bestObjectAround(pixels.as(deviceTypeOf(pixels.type())), click, step, radius);
         const bool isLast = part == whole || reach > 256;
         if (object && (isLast || partToRadius * object->outer.a < static_cast<float>(reach))) {
-            std::vector<Ellipse> outlines = object->outlines(step.settings[round_settings::rims]);
+            const std::vector<Ellipse> outlines = object->outlines(step.settings[round_settings::rims]);
             const Ellipse around = std::ranges::min(
                 outlines, {}, [click](const Ellipse& any) { return std::pair(!any.contains(click), any.a); });
             return ClickedObject{mapped(around, toImage), object->isBright};

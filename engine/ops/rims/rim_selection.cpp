@@ -3,9 +3,11 @@
 #include "engine/data/image.h"
 #include "engine/ops/rims/rim_coverage.h"
 
+#include <boost/sort/pdqsort/pdqsort.hpp>
+
 #include <bit>
 #include <complex>
-#include <memory_resource>
+#include <utility>
 
 namespace ocellus::ops {
 namespace {
@@ -100,55 +102,72 @@ bool isDuplicate(const SelectedRim& candidate, const SelectedRim& better)
 /// Finds the kept rims near a place. Each is listed in every cell that its bounding box touches.
 class RimGrid {
 public:
-    using Cell = std::pmr::vector<int>;
-
     /// Has about as many cells as there are rims.
     RimGrid(Size imageSize, std::size_t rims)
-        : side_(std::max(32.0, std::sqrt(1.0 * imageSize.width * imageSize.height / static_cast<double>(rims + 1)))),
+        : cellsPerPixel_(static_cast<float>(
+              std::min(1.0 / 32, std::sqrt(static_cast<double>(rims + 1) / imageSize.width / imageSize.height)))),
           bounds_(Box::of(
               {cellOf(static_cast<float>(imageSize.width)) + 1, cellOf(static_cast<float>(imageSize.height)) + 1})),
-          cells_(static_cast<std::size_t>(bounds_.right) * bounds_.bottom, &memory_)
+          latest_(static_cast<std::size_t>(bounds_.right) * bounds_.bottom, -1)
     {
+        entries_.reserve(2 * rims);
     }
 
     void add(int index, Vector centre, float reach)
     {
-        forEachCell(centre, reach, [index](Cell& cell) { cell.push_back(index); });
+        const Box cells = cellsAround(centre, reach);
+        for (int row = cells.top; row < cells.bottom; ++row) {
+            for (int column = cells.left; column < cells.right; ++column) {
+                const int previous = std::exchange(latestIn(column, row), static_cast<int>(entries_.size()));
+                entries_.push_back({centre, reach, index, previous, column == cells.left, row == cells.top});
+            }
+        }
     }
 
-    const Cell& at(Vector position) const
-    {
-        return cells_[static_cast<std::size_t>(cellOf(position.imag())) * bounds_.right + cellOf(position.real())];
-    }
-
-    /// In ascending order. The result is valid until the next call.
+    /// The rims whose reach overlaps that circle, in ascending order. The result is valid until the next call.
     const std::vector<int>& near(Vector centre, float reach)
     {
         near_.clear();
-        forEachCell(centre, reach, [this](const Cell& cell) { near_.insert(near_.end(), cell.begin(), cell.end()); });
-        std::ranges::sort(near_);
-        near_.erase(std::ranges::unique(near_).begin(), near_.end());
+        const Box cells = cellsAround(centre, reach);
+        for (int row = cells.top; row < cells.bottom; ++row) {
+            for (int column = cells.left; column < cells.right; ++column) {
+                for (int i = latestIn(column, row); i >= 0; i = entries_[i].previous) {
+                    // Only the first cell that both boxes touch reports a rim.
+                    const Entry& entry = entries_[i];
+                    if ((entry.isInFirstColumn || column == cells.left) && (entry.isInFirstRow || row == cells.top) &&
+                        std::norm(entry.centre - centre) <= (entry.reach + reach) * (entry.reach + reach))
+                        near_.push_back(entry.index);
+                }
+            }
+        }
+        if (near_.size() > 1)
+            std::ranges::sort(near_);
         return near_;
     }
 
 private:
-    int cellOf(float position) const { return static_cast<int>(position / side_); }
+    /// Each cell has a linked list of these.
+    struct Entry {
+        Vector centre;
+        float reach;
+        int index, previous;
+        bool isInFirstColumn, isInFirstRow;
+    };
 
-    void forEachCell(Vector centre, float reach, auto visit)
+    int cellOf(float position) const { return static_cast<int>(position * cellsPerPixel_); }
+    int& latestIn(int column, int row) { return latest_[static_cast<std::size_t>(row) * bounds_.right + column]; }
+
+    Box cellsAround(Vector centre, float reach) const
     {
-        const Box box = Box{cellOf(centre.real() - reach), cellOf(centre.imag() - reach),
-                            cellOf(centre.real() + reach) + 1, cellOf(centre.imag() + reach) + 1}
-                            .intersected(bounds_);
-        for (int row = box.top; row < box.bottom; ++row) {
-            for (int column = box.left; column < box.right; ++column)
-                visit(cells_[static_cast<std::size_t>(row) * bounds_.right + column]);
-        }
+        return Box{cellOf(centre.real() - reach), cellOf(centre.imag() - reach), cellOf(centre.real() + reach) + 1,
+                   cellOf(centre.imag() + reach) + 1}
+            .intersected(bounds_);
     }
 
-    double side_;
+    float cellsPerPixel_;
     Box bounds_;
-    std::pmr::monotonic_buffer_resource memory_;
-    std::pmr::vector<Cell> cells_;
+    std::vector<int> latest_;
+    std::vector<Entry> entries_;
     std::vector<int> near_;
 };
 
@@ -165,14 +184,12 @@ public:
     {
         const Rim& rim = *candidate.rim;
         const Vector centre = centreOf(rim.outline);
-        for (const int index : grid_.at(centre)) {
+        std::optional<int> group;
+        for (const int index : grid_.near(centre, sameRimDistance)) {
             if (isDuplicate(candidate, kept_[index].selected)) {
                 kept_[index].runsOn |= rim.runsOn != 0;
                 return;
             }
-        }
-        std::optional<int> group;
-        for (const int index : grid_.at(centre)) {
             if (!group && areConcentric(candidate, kept_[index].selected))
                 group = kept_[index].group;
         }
@@ -188,23 +205,24 @@ public:
         }
 
         grid_.add(static_cast<int>(kept_.size()), centre, reachOf(candidate));
-        kept_.push_back({candidate, reachOf(candidate), group ? *group : groupCount_++, rim.runsOn != 0});
+        kept_.push_back({candidate, group ? *group : groupCount_++, rim.runsOn != 0});
     }
 
     /// A bend is no rim of an object, though it has explained its edges. If it is a group's best, the group is dropped.
-    std::vector<std::vector<SelectedRim>> groups()
+    std::vector<RimGroup> groups()
     {
-        std::vector<std::vector<SelectedRim>> groups;
-        for (const auto& [selected, reach, group, runsOn] : kept_) {
+        std::vector<RimGroup> groups;
+        groups.reserve(groupCount_);
+        for (const auto& [selected, group, runsOn] : kept_) {
             const bool isBest = group == std::ssize(groups);
             if (isBest)
                 groups.emplace_back();
             if (!(runsOn && selected.isArc()) && (isBest || !groups[group].empty()))
                 groups[group].push_back(selected);
         }
-        std::erase_if(groups, [](const std::vector<SelectedRim>& group) { return group.empty(); });
+        std::erase_if(groups, [](const RimGroup& group) { return group.empty(); });
         for (std::size_t i = 0, count = groups.size(); i < count; ++i) {
-            if (std::vector<SelectedRim> container = takeContainer(groups[i]); !container.empty())
+            if (RimGroup container = takeContainer(groups[i]); !container.empty())
                 groups.push_back(std::move(container));
         }
         return groups;
@@ -213,7 +231,6 @@ public:
 private:
     struct Kept {
         SelectedRim selected;
-        float reach;
         int group;
         bool runsOn; ///< By any of its fits
     };
@@ -227,7 +244,7 @@ private:
 
     /// A dish is no part of the colony that happens to lie at its centre. It is recognised by the like objects inside
     /// it, and its rims are then removed from the group and returned.
-    std::vector<SelectedRim> takeContainer(std::vector<SelectedRim>& group)
+    RimGroup takeContainer(RimGroup& group)
     {
         const auto [inner, outer] = std::ranges::minmax(group, {}, radiusOf);
         if (radiusOf(outer) < containerToContent * radiusOf(inner))
@@ -243,7 +260,7 @@ private:
             minLikeObjects)
             return {};
         const auto isLarge = [half = radiusOf(outer) / 2](const SelectedRim& any) { return radiusOf(any) > half; };
-        std::vector<SelectedRim> container;
+        RimGroup container;
         std::ranges::copy_if(group, std::back_inserter(container), isLarge);
         std::erase_if(group, isLarge);
         return container;
@@ -253,13 +270,12 @@ private:
     std::optional<RimCoverage> coverageOf(const SelectedRim& candidate)
     {
         const Rim& rim = *candidate.rim;
-        const float reach = reachOf(candidate);
         std::optional<RimCoverage> coverage;
-        for (const int index : grid_.near(centreOf(rim.outline), reach)) {
+        for (const int index : grid_.near(centreOf(rim.outline), reachOf(candidate))) {
             const SelectedRim& better = kept_[index].selected;
             const float apart = distanceBetweenCentres(candidate, better);
             const bool isConcentric = areConcentric(candidate, better);
-            if (apart > reach + kept_[index].reach || (isConcentric && better.rim->sign != rim.sign))
+            if (isConcentric && better.rim->sign != rim.sign)
                 continue;
             if (!coverage)
                 coverage.emplace(rim);
@@ -300,13 +316,12 @@ float RimCriteria::aspectOf(const Rim& rim) const
     return mustBeRound ? (outline.radius + elongation) / std::max(outline.radius - elongation, 1e-3F) : 1;
 }
 
-std::vector<std::vector<SelectedRim>> selectRims(std::span<const Rim> rims, const RimCriteria& criteria, Size imageSize)
+std::vector<RimGroup> selectRims(std::span<const Rim> rims, const RimCriteria& criteria, Size imageSize)
 {
-    struct Ranked {
-        float priority;
-        SelectedRim selected;
-    };
-    std::vector<Ranked> ranked;
+    // A rim's priority, which is positive and so sorts like its bits, above its index. Integers sort fastest.
+    std::vector<std::uint64_t> ranked;
+    constexpr unsigned indexBits = 32;
+    constexpr float tier = 100;
     ranked.reserve(rims.size());
     for (const Rim& rim : rims) {
         const auto [x, y, radius, stretch, shear] = rim.outline;
@@ -322,22 +337,30 @@ std::vector<std::vector<SelectedRim>> selectRims(std::span<const Rim> rims, cons
                             criteria.aspectOf(rim) <= fairAspect &&
                             rim.score >= criteria.leniency * chanceScore + chanceSamples / rim.samples;
         // Between similar scores, prefer the fit with more samples, which is the sharper one.
-        constexpr float tier = 100;
         const float priority = std::min(rim.score * std::sqrt(std::sqrt(rim.samples)), tier - 1) + (isFair ? tier : 0) +
                                (isComplete ? tier : 0);
-        ranked.push_back({priority, {&rim, RimProfile::of(rim), isFair}});
+        ranked.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(priority)} << indexBits |
+                         static_cast<std::uint32_t>(&rim - rims.data()));
     }
-    // The device lists the rims in any order, so ties are broken by content.
-    std::ranges::sort(ranked, [](const Ranked& a, const Ranked& b) {
-        const auto keyOf = [](const Rim& rim) {
-            return std::tie(rim.outline.y, rim.outline.x, rim.outline.radius, rim.significance, rim.runsOn);
-        };
-        return a.priority != b.priority ? a.priority > b.priority : keyOf(*a.selected.rim) < keyOf(*b.selected.rim);
-    });
+    boost::sort::pdqsort_branchless(ranked.begin(), ranked.end(), std::greater());
 
+    const auto priorityOf = [](std::uint64_t key) {
+        return std::bit_cast<float>(static_cast<std::uint32_t>(key >> indexBits));
+    };
+    const auto rimOf = [rims](std::uint64_t key) -> const Rim& { return rims[static_cast<std::uint32_t>(key)]; };
     RimSelector selector(criteria, imageSize, ranked.size());
-    for (const Ranked& each : ranked)
-        selector.consider(each.selected);
+    for (auto next = ranked.begin(); next != ranked.end();) {
+        const float priority = priorityOf(*next);
+        const auto end =
+            std::find_if(next, ranked.end(), [&](std::uint64_t key) { return priorityOf(key) != priority; });
+        // The device lists the rims in any order, so ties are broken by content.
+        std::ranges::sort(next, end, {}, [&](std::uint64_t key) {
+            const Rim& rim = rimOf(key);
+            return std::tie(rim.outline.y, rim.outline.x, rim.outline.radius, rim.significance, rim.runsOn);
+        });
+        for (; next != end; ++next)
+            selector.consider({&rimOf(*next), RimProfile::of(rimOf(*next)), priority >= 2 * tier});
+    }
     return selector.groups();
 }
 

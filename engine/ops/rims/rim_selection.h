@@ -3,6 +3,7 @@
 #include "engine/ops/rims/rim_profile.h"
 
 #include <span>
+#include <vector>
 
 namespace ocellus::ops {
 
@@ -33,11 +34,13 @@ struct SelectedRim {
     bool isArc() const;
 };
 
+/// Concentric rims, the best first.
+using RimGroup = std::vector<SelectedRim>;
+
 /// Explains each edge once: takes the rims from best to worst, and keeps those whose support is mostly their own. That
 /// drops duplicates, the gaps between packed objects, and rims pieced together from others.
 ///
-/// Returns groups of concentric rims, each with its best rim first. They point into `rims`.
-std::vector<std::vector<SelectedRim>> selectRims(std::span<const Rim> rims, const RimCriteria& criteria,
-                                                 Size imageSize);
+/// The groups point into `rims`.
+std::vector<RimGroup> selectRims(std::span<const Rim> rims, const RimCriteria& criteria, Size imageSize);
 
 } // namespace ocellus::ops

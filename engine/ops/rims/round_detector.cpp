@@ -38,6 +38,21 @@ void sortBestFirst(std::vector<Ellipse>& outlines)
     std::ranges::sort(outlines, {}, [](const Ellipse& any) { return std::tuple(-any.score, any.y, any.x, any.a); });
 }
 
+/// Sorts keys, since the objects are large.
+void sortByRow(std::vector<RoundObject>& objects)
+{
+    std::vector<std::pair<float, int>> keys;
+    keys.reserve(objects.size());
+    for (const RoundObject& object : objects)
+        keys.emplace_back(object.outer.y, keys.size());
+    std::ranges::sort(keys);
+    std::vector<RoundObject> sorted;
+    sorted.reserve(objects.size());
+    for (const auto& [y, index] : keys)
+        sorted.push_back(std::move(objects[index]));
+    objects = std::move(sorted);
+}
+
 Detections detectionsOf(const RoundDetector& detector, std::span<const Rim> found, const Settings& settings, Size image)
 {
     const ShapeKind shape = detector.schema->shape;
@@ -45,11 +60,11 @@ Detections detectionsOf(const RoundDetector& detector, std::span<const Rim> foun
     const RimCriteria criteria{shape == ShapeKind::Circle, model.stretch, static_cast<float>(leniencyOf(settings))};
     std::vector<RoundObject> objects;
     objects.reserve(found.size());
-    for (std::vector<SelectedRim>& group : selectRims(found, criteria, image)) {
+    for (RimGroup& group : selectRims(found, criteria, image)) {
         if (std::optional<RoundObject> object = RoundObject::of(std::move(group), criteria, settings[polarity]))
             objects.push_back(std::move(*object));
     }
-    std::ranges::stable_sort(objects, {}, [](const RoundObject& object) { return object.outer.y; });
+    sortByRow(objects);
     doubtEnclosingArcs(objects);
     const std::vector<bool> isAccepted = acceptObjects(objects, criteria);
     std::vector<RoundObject> accepted;

@@ -70,13 +70,13 @@ Evidence evidenceOf(std::span<const SelectedRim> rims, std::size_t boundingRims,
 
 /// The best rim, and the others that could be the object's outside or inside. Neighbours may hide most of the outside
 /// of a thick rim, so a weak rim counts if it has the opposite sign and the same shape.
-std::vector<SelectedRim> boundingRimsOf(std::span<const SelectedRim> rims, const RimCriteria& criteria)
+RimGroup boundingRimsOf(std::span<const SelectedRim> rims, const RimCriteria& criteria)
 {
     const Rim& best = *rims.front().rim;
     float strongest = 0;
     for (const SelectedRim& any : rims)
         strongest = std::max(strongest, any.profile.contrast * any.rim->score);
-    std::vector<SelectedRim> bounding{rims.front()};
+    RimGroup bounding{rims.front()};
     std::ranges::copy_if(rims.subspan(1), std::back_inserter(bounding), [&](const SelectedRim& any) {
         return any.profile.contrast >= boundingContrast * strongest &&
                (any.isFair ||
@@ -87,22 +87,29 @@ std::vector<SelectedRim> boundingRimsOf(std::span<const SelectedRim> rims, const
 
 } // namespace
 
-std::optional<RoundObject> RoundObject::of(std::vector<SelectedRim> rims, const RimCriteria& criteria,
-                                           Polarity polarity)
+std::optional<RoundObject> RoundObject::of(RimGroup rims, const RimCriteria& criteria, Polarity polarity)
 {
     std::erase_if(rims, [polarity](const SelectedRim& any) {
         return polarity == (isBrightRim(any) ? Polarity::Dark : Polarity::Bright);
     });
+
     if (rims.empty())
         return std::nullopt;
     const SelectedRim& best = rims.front();
-    const std::vector<SelectedRim> bounding = boundingRimsOf(rims, criteria);
+
+    const RimGroup bounding = boundingRimsOf(rims, criteria);
     const SelectedRim outermost =
         std::ranges::max(bounding, {}, [](const SelectedRim& any) { return any.profile.outerRadius(); });
     const SelectedRim innermost =
         std::ranges::min(bounding, {}, [](const SelectedRim& any) { return any.profile.innerRadius(); });
-    RoundObject object{.outer = outermost.profile.ellipseOf(*outermost.rim, outermost.profile.outerRadius()),
-                       .inner = innermost.profile.ellipseOf(*innermost.rim, innermost.profile.innerRadius()),
+    // Most objects have one rim of no width, whose ellipse need be computed only once.
+    const float outerRadius = outermost.profile.outerRadius();
+    const Ellipse outer = outermost.profile.ellipseOf(*outermost.rim, outerRadius);
+    const auto ellipseOf = [&](const SelectedRim& any, float radius) {
+        return any.rim == outermost.rim && radius == outerRadius ? outer : any.profile.ellipseOf(*any.rim, radius);
+    };
+    RoundObject object{.outer = outer,
+                       .inner = ellipseOf(innermost, innermost.profile.innerRadius()),
                        .contrast = best.profile.contrast,
                        .sign = best.rim->sign,
                        .isBright = isBrightRim(outermost),
@@ -111,7 +118,7 @@ std::optional<RoundObject> RoundObject::of(std::vector<SelectedRim> rims, const 
     object.outer.score = object.inner.score = best.rim->score;
     for (const SelectedRim& any : rims) {
         if (&any == &best || standsAlone(any, criteria))
-            object.all.push_back(any.profile.ellipseOf(*any.rim, any.profile.ownRadius()));
+            object.all.push_back(ellipseOf(any, any.profile.ownRadius()));
     }
     return object;
 }

@@ -20,6 +20,7 @@ enum class Evidence {
 
 /// Concentric rims, such as a bubble's outline and its bright core.
 struct RoundObject {
+
     Ellipse outer, inner;     ///< With the score of its best rim
     std::vector<Ellipse> all; ///< Each with its own score
     float contrast = 0;       ///< Of its best rim. See RimProfile.
@@ -29,10 +30,10 @@ struct RoundObject {
     Evidence evidence = Evidence::Weak;
 
     /// None if it has no rim of that polarity.
-    static std::optional<RoundObject> of(std::vector<SelectedRim> rims, const RimCriteria& criteria, Polarity polarity);
+    static std::optional<RoundObject> of(RimGroup rims, const RimCriteria& criteria, Polarity polarity);
 
     float score() const { return outer.score; }
-    float radius() const { return outer.asCircle().radius; }
+    float radius() const { return std::sqrt(outer.a * outer.b); }
     std::vector<Ellipse> outlines(RimChoice choice) const;
 };
 
