@@ -50,9 +50,10 @@ static inline uint atomicAddLocal(local uint* sum, uint value)
     return GROUP == 1 ? (*sum += value) - value : atomic_add(sum, value);
 }
 
-enum { SumWays = 8 };
+enum { SumWays = GROUP > 64 ? 8 : 4 };
 
-typedef struct {
+// Aligned, so that a GPU moves four floats at once.
+typedef struct __attribute__((aligned(32))) {
     float parts[GROUP * 8];
     float subtotals[SumWays * 8];
 } ReduceScratch;
@@ -61,7 +62,7 @@ typedef struct {
 static inline float8 groupReduceSum(float8 values, local ReduceScratch* scratch)
 {
 #if GROUP > 1
-    vstore8(values, get_local_id(0), scratch->parts);
+    ((local float8*)scratch->parts)[get_local_id(0)] = values;
     syncGroup();
     FOR_LOCAL (column, SumWays * 8) {
         float subtotal = 0;
@@ -72,7 +73,7 @@ static inline float8 groupReduceSum(float8 values, local ReduceScratch* scratch)
     syncGroup();
     values = 0;
     for (int way = 0; way < SumWays; ++way)
-        values += vload8(way, scratch->subtotals);
+        values += ((local const float8*)scratch->subtotals)[way];
 #endif
     return values;
 }

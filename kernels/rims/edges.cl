@@ -5,16 +5,17 @@
 #include "kernels/rims/pyramid.cl"
 
 // Every second sample from `x` on, with a replicated border.
-__attribute__((always_inline)) static inline FloatVec everySecond(global const float* row, int x, int width)
+__attribute__((always_inline)) static inline FloatVec everySecond(global const float* row, int x, int width,
+                                                                  bool isInterior)
 {
 #if LANES == 8
-    if (x >= 0 && x + 2 * LANES <= width)
+    if (isInterior)
         return vload16(0, row + x).even;
 #endif
     float values[LANES];
 #pragma unroll 1
     for (int lane = 0; lane < LANES; ++lane)
-        values[lane] = row[clamp(x + 2 * lane, 0, width - 1)];
+        values[lane] = row[isInterior ? x + 2 * lane : clamp(x + 2 * lane, 0, width - 1)];
     return LOAD_VEC(values);
 }
 
@@ -27,6 +28,24 @@ static inline float tapAt(int i, int side)
     const float onPixels[Taps] = {0.05F, 0.12F, 0.205F, 0.25F, 0.205F, 0.12F, 0.05F, 0};
     const float betweenPixels[Taps] = {0.02F, 0.075F, 0.165F, 0.24F, 0.24F, 0.165F, 0.075F, 0.02F};
     return side % 2 ? onPixels[i] : betweenPixels[i];
+}
+
+// Without the clamping, an interior pixel takes half the instructions.
+__attribute__((always_inline)) static inline FloatVec weightedSum(global const float* plane, int2 stored, int2 size,
+                                                                  int2 corner, bool isInterior)
+{
+    FloatVec sum = 0;
+#pragma unroll
+    for (int down = 0; down < Taps; ++down) {
+        global const float* row =
+            plane + (isInterior ? corner.y + down : clamp(corner.y + down, 0, stored.y - 1)) * stored.x;
+        FloatVec rowSum = 0;
+#pragma unroll
+        for (int across = 0; across < Taps; ++across)
+            rowSum += tapAt(across, size.x) * everySecond(row, corner.x + across, stored.x, isInterior);
+        sum += tapAt(down, size.y) * rowSum;
+    }
+    return sum;
 }
 
 // Uses the valid pixels if they have half of the weight, so that missing areas do not grow from level to level. Not
@@ -59,16 +78,9 @@ KERNEL_2D void downsample(global const float* finer, global float* coarser, cons
     const int2 corner = 2 * pixel - 3 - from.stored.xy;
     global const float* plane = finer + (from.start * channels + channel * stored.x * stored.y);
 
-    FloatVec sum = 0;
-#pragma unroll
-    for (int down = 0; down < Taps; ++down) {
-        global const float* row = plane + clamp(corner.y + down, 0, stored.y - 1) * stored.x;
-        FloatVec rowSum = 0;
-#pragma unroll
-        for (int across = 0; across < Taps; ++across)
-            rowSum += tapAt(across, from.size.x) * everySecond(row, corner.x + across, stored.x);
-        sum += tapAt(down, from.size.y) * rowSum;
-    }
+    const bool isInterior = all(corner >= 0 && corner + (int2)(2 * LANES + Taps, Taps) <= stored);
+    const FloatVec sum = isInterior ? weightedSum(plane, stored, from.size, corner, true)
+                                    : weightedSum(plane, stored, from.size, corner, false);
     global float* target = coarser + (to.start * channels + channel * extentOf(to.stored).x * extentOf(to.stored).y +
                                       indexIn(to.stored, pixel));
     for (int lane = 0; lane < LANES && pixel.x + lane < part.z; ++lane)
