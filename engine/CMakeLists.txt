@@ -6,7 +6,7 @@ ocellus_module(engine/platform PUBLIC cereal::cereal engine_base PRIVATE ${CMAKE
 target_compile_definitions(engine_platform
     PRIVATE OCELLUS_INSTALLED_WORKER="${CMAKE_INSTALL_FULL_LIBEXECDIR}/ocellus/ocellus-worker")
 ocellus_module(engine/pipeline PUBLIC engine_data)
-ocellus_module(engine/analysis PUBLIC engine_data)
+ocellus_module(engine/analysis PUBLIC engine_data PRIVATE OpenCV::imgproc)
 
 ocellus_module(engine/opencl
     PUBLIC engine_pipeline

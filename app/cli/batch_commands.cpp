@@ -28,6 +28,8 @@ void declareOutputs(CLI::App& command, RunOptions& options)
     command.add_flag("--scale-bar", options.hasScaleBar, "Draw it on annotated images");
     command.add_flag("--time-stamp", options.hasTimeStamp, "Draw it on annotated images");
     declareTables(command, outputs, options.csvStyle);
+    addFile(command, "--region-stats", outputs.regionStatistics,
+            "The area and intensity of each region, frame by frame: .csv");
     addFile(command, "--report", outputs.report, "An image, the statistics and the method: .pdf");
     addFile(command, "--trace", outputs.trace, "A timeline trace, for Perfetto: .json");
     addFile(command, "--save-workspace", options.savedWorkspace, "The inputs and the steps, for the window: .ocellus");

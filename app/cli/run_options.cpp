@@ -48,17 +48,17 @@ document::Document RunOptions::document() const
         std::ranges::copy(preferences::acceptedKernels(), std::back_inserter(allowlist.checksums));
         sandbox::checkKernelsMayRun(document.pipeline, allowlist);
     }
-    if (!inputs.empty()) {
+    if (const std::vector<std::string> paths = workspace.empty() ? inputPaths() : inputs; !paths.empty()) {
         document.sources.clear();
         document.viewState = {};
-        for (const std::string& path : inputs)
+        for (const std::string& path : paths)
             document.sources.push_back({path});
     }
     for (Input& source : document.sources) {
         if (planes != PlaneSelection{})
             source.planes = planes;
     }
-    document.measurementSettings = withOverrides(document.measurementSettings);
+    document.measurementSettings = withOverrides(document.measurementSettings, document.sources);
     document.appearance.hasScaleBar |= hasScaleBar;
     document.appearance.hasTimeStamp |= hasTimeStamp;
     if (document.sources.empty())

@@ -95,7 +95,7 @@ void openInitialDocument(shell::MainWindow& window, const Options& options, cons
 {
     model::Workspace& workspace = window.workspace();
     QStringList paths;
-    for (const std::string& input : options.inputs) {
+    for (const std::string& input : options.inputPaths()) {
         if (shell::isWorkspaceFile(model::toQt(input)))
             window.documents().store().open(model::toQt(input));
         else
@@ -113,10 +113,10 @@ void openInitialDocument(shell::MainWindow& window, const Options& options, cons
         Q_EMIT workspace.aboutToLoadSteps();
     if (!pipeline.empty())
         workspace.setPipeline(pipeline);
-    workspace.changeMeasurement(QObject::tr("the command line's options"),
-                                [&](analysis::MeasurementSettings& measurementSettings) {
-                                    measurementSettings = options.withOverrides(measurementSettings);
-                                });
+    workspace.changeMeasurement(
+        QObject::tr("the command line's options"), [&](analysis::MeasurementSettings& measurementSettings) {
+            measurementSettings = options.withOverrides(measurementSettings, workspace.document().sources);
+        });
     if (window.documents().store().path().isEmpty())
         workspace.history().clear();
 }
@@ -124,7 +124,7 @@ void openInitialDocument(shell::MainWindow& window, const Options& options, cons
 int openWindow(int& argc, char** argv, const Options& options)
 {
     const Pipeline pipeline = options.pipeline();
-    options.withOverrides({}); // Reports invalid options before a window opens.
+    options.withOverrides({}, {}); // Reports invalid options before a window opens.
     const std::optional<std::size_t> memoryLimit = options.memoryLimit();
     const samples::Sample* sample = options.sample.empty() ? nullptr : &samples::findSample(options.sample);
     if (!options.screenshot.empty() && platform::extensionOf(options.screenshot) != ".png")

@@ -9,6 +9,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include <filesystem>
+
 namespace ocellus::app {
 namespace {
 
@@ -30,6 +32,24 @@ double parseScore(std::string_view text)
     return score;
 }
 
+analysis::GroupMember parseGroup(std::string_view text)
+{
+    analysis::GroupMember member = analysis::GroupMember::parse(text);
+    if (std::error_code ignored; !std::filesystem::exists(member.path, ignored))
+        throw Error(ErrorKind::Usage, "there is no file or folder \"{}\"", member.path);
+    return member;
+}
+
+/// Replaces the items, if the option was given.
+template <typename Item, typename Parse>
+void parseAll(std::string_view option, std::span<const std::string> texts, std::vector<Item>& items, Parse parse)
+{
+    if (!texts.empty())
+        items.clear();
+    for (const std::string& text : texts)
+        items.push_back(parsed(option, text, parse));
+}
+
 void declareMeasuringOptions(CLI::App& command, SharedOptions& options)
 {
     command.add_option("--pixel-size", options.pixelSize, "Overrides the file's pixel size; in nm, um, mm or in")
@@ -47,6 +67,18 @@ void declareMeasuringOptions(CLI::App& command, SharedOptions& options)
         ->allow_extra_args(false);
     command.add_flag("--drop-cut", options.excludesOnEdges, "Exclude objects on the edge of the image or a region");
     command.add_option("--score-limit", options.scoreLimit, "Exclude objects with a lower score")->type_name("SCORE");
+    const auto addList = [&command](const char* name, std::vector<std::string>& texts, const char* type,
+                                    const char* help) {
+        return command.add_option(name, texts, help)->type_name(type)->allow_extra_args(false);
+    };
+    addList("--filter", options.filters, "COLUMN=MIN:MAX", "Keep the objects in this range; repeat it for more");
+    addList("--count-line", options.countingLines, "X1,Y1,X2,Y2", "Count the tracks that cross it; repeat it for more");
+    CLI::Option* groups =
+        addList("--group", options.groups, "NAME=PATH", "Put a file or a folder in a group; repeat it for more");
+    command.add_flag("--group-by-folder", options.groupsByFolder, "Make a group of each input's folder")
+        ->excludes(groups);
+    addList("--compare", options.comparedColumns, "COLUMN",
+            "Compare it between groups, in place of the size; repeat it for more");
 }
 
 } // namespace
@@ -56,7 +88,16 @@ Pipeline SharedOptions::pipeline() const
     return document::pipelineFromArguments(ops::catalogue(), steps, pipelineFile);
 }
 
-analysis::MeasurementSettings SharedOptions::withOverrides(analysis::MeasurementSettings measurementSettings) const
+std::vector<std::string> SharedOptions::inputPaths() const
+{
+    std::vector<std::string> paths = inputs;
+    for (std::size_t i = 0; inputs.empty() && i < groups.size(); ++i)
+        paths.push_back(parsed("--group", groups[i], parseGroup).path);
+    return paths;
+}
+
+analysis::MeasurementSettings SharedOptions::withOverrides(analysis::MeasurementSettings measurementSettings,
+                                                           std::span<const Input> sources) const
 {
     if (!pixelSize.empty()) {
         measurementSettings.pixelSize =
@@ -77,6 +118,13 @@ analysis::MeasurementSettings SharedOptions::withOverrides(analysis::Measurement
     for (const std::string& text : excludedRegions)
         measurementSettings.regions.emplace_back(parsed("--leave-out", text, analysis::parseRegion)).isExcluded = true;
     measurementSettings.excludesOnEdges |= excludesOnEdges;
+    parseAll("--filter", filters, measurementSettings.filters, analysis::ColumnFilter::parse);
+    parseAll("--count-line", countingLines, measurementSettings.countingLines, analysis::parseCountingLine);
+    parseAll("--group", groups, measurementSettings.groups, parseGroup);
+    if (groupsByFolder)
+        measurementSettings.groups = analysis::groupsByFolder(sources);
+    if (!comparedColumns.empty())
+        measurementSettings.comparedColumns = comparedColumns;
     return measurementSettings;
 }
 

@@ -22,15 +22,20 @@ struct SharedOptions {
     PlaneSelection planes;
     std::string pixelSize, unit, frameRate, scoreLimit;
     std::vector<std::string> regions, excludedRegions;
-    bool excludesOnEdges = false;
+    std::vector<std::string> filters, countingLines, groups, comparedColumns;
+    bool excludesOnEdges = false, groupsByFolder = false;
 
     // These throw an Error that names what is wrong.
 
     /// A setting in pixels may be given as a physical length, such as 12um, which is converted with the pixel size.
     Pipeline pipeline() const;
 
+    /// The inputs or, if there are none, the paths of the groups.
+    std::vector<std::string> inputPaths() const;
+
     /// Returns the settings, with those given on the command line replaced.
-    analysis::MeasurementSettings withOverrides(analysis::MeasurementSettings measurementSettings) const;
+    analysis::MeasurementSettings withOverrides(analysis::MeasurementSettings measurementSettings,
+                                                std::span<const Input> sources) const;
 
     std::optional<std::size_t> memoryLimit() const;
 };

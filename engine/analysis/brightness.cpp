@@ -1,5 +1,7 @@
 #include "engine/analysis/brightness.h"
 
+#include "engine/analysis/mask_measures.h"
+
 #include <cmath>
 
 namespace ocellus::analysis {
@@ -107,6 +109,21 @@ void measureIntensity(Table& table, const Image& image, double pixelAspect)
         measure(table.ellipses(pixelAspect));
     else
         measure(table.shapesAs<Polygon>());
+}
+
+void measureEditedParticles(Table& table, const Image& image)
+{
+    const int channels = image.shape().channels;
+    for (std::size_t row = 0; row < table.size() && !image.empty() && table.find(Role::Manual); ++row) {
+        if (table.number(Role::Manual, row) != 1)
+            continue;
+        for (int channel = 0; const Intensity& intensity : intensitiesIn(table.masks()[row], {&image, 1})) {
+            const auto [mean, sd, min, max, sum] = intensity;
+            const std::array values{mean, sd, min, max, sum};
+            for (std::size_t i = 0; const Field& field : fields::intensities(channel++, channels))
+                table.edit(field)[row] = values.at(i++);
+        }
+    }
 }
 
 std::optional<double> brightnessAt(const Image& image, Point position, std::optional<int> channel)

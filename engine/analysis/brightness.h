@@ -10,6 +10,9 @@ namespace ocellus::analysis {
 /// missing values with the mean of the finite samples whose centres lie inside each row's shape.
 void measureIntensity(Table& table, const Image& image, double pixelAspect = 1);
 
+/// Fills in the intensities of the particles that were merged or split by hand, if the image has pixels.
+void measureEditedParticles(Table& table, const Image& image);
+
 /// Bilinear interpolation, of one channel if that is given. None outside the image.
 std::optional<double> brightnessAt(const Image& image, Point position, std::optional<int> channel = {});
 

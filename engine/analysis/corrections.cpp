@@ -24,6 +24,8 @@ Table manualRowsFor(const Table& table, std::span<const Ellipse> drawn)
 {
     std::vector<Circle> circles(drawn.size());
     std::ranges::transform(drawn, circles.begin(), &Ellipse::asCircle);
+    for (Circle& circle : circles)
+        circle.score = table.schema().has(Role::Score) ? circle.score : NAN;
     Table added = table.schema().shape == ShapeKind::Circle ? Table::of<Circle>(table.schema(), circles)
                                                             : Table::of(table.schema(), drawn);
     added.setStep(table.step());
@@ -50,6 +52,20 @@ void applyTo(Table& table, std::span<const Correction> corrections, const Frame&
     table.append(manualRowsFor(table, drawn));
 }
 
+void applyToParticles(Table& table, std::span<const Correction> corrections, const Frame& frame)
+{
+    const bool isVolume = table.schema().isVolumetric();
+    for (const Correction& correction : corrections) {
+        // The particles of a volume belong to no one page, and its slices may be several files.
+        const bool applies = isVolume ? correction.page == Correction::wholeVolume &&
+                                            correction.file.planes == frame.origin.planes &&
+                                            correction.isFor(frame.origin.sequence)
+                                      : correction.isFor(frame);
+        if (correction.shape == ShapeKind::Particle && applies)
+            correction.particles.applyTo(table, Spacing::of(frame.pixelAspect(), frame.sliceSpacing()));
+    }
+}
+
 } // namespace
 
 bool Correction::isFor(const std::string& path) const
@@ -65,9 +81,20 @@ bool Correction::isFor(const Frame& frame) const
 void applyCorrections(std::span<const Correction> corrections, FrameResult& result)
 {
     for (Table& table : result.detections.tables) {
-        if (table.schema().isRound() && !corrections.empty())
+        if (table.schema().isRound() && !table.schema().isVolumetric() && !corrections.empty())
             applyTo(table, corrections, result.frame);
+        else if (table.schema().shape == ShapeKind::Particle)
+            applyToParticles(table, corrections, result.frame);
     }
+}
+
+Correction correctionFor(const Frame& frame, const Schema& schema, ParticleEdit edit)
+{
+    const FrameOrigin& origin = frame.origin;
+    return {.file = {schema.isVolumetric() ? origin.sequence : origin.file, origin.planes},
+            .page = schema.isVolumetric() ? Correction::wholeVolume : origin.page,
+            .shape = ShapeKind::Particle,
+            .particles = std::move(edit)};
 }
 
 void recordCorrection(std::vector<Correction>& corrections, const Frame& frame, const Table& table,

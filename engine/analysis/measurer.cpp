@@ -1,6 +1,7 @@
 #include "engine/analysis/measurer.h"
 
 #include "engine/analysis/brightness.h"
+#include "engine/analysis/containment.h"
 #include "engine/analysis/regions.h"
 
 #include <numeric>
@@ -19,6 +20,15 @@ std::vector<int> rowsWithin(std::span<const Region> regions, const Table& table)
     return rows;
 }
 
+template <typename Outline>
+bool liesOnEdge(const Outline& outline, const Box& view, std::span<const Region> regions)
+{
+    if constexpr (std::is_same_v<Outline, Mask>)
+        return touchesEdge(outline, regions);
+    else
+        return touchesEdge(outline, view, regions);
+}
+
 } // namespace
 
 Measurer::Measurer(MeasurementSettings measurementSettings, Method method)
@@ -35,9 +45,12 @@ FrameResult Measurer::measure(FrameResult result)
 
 void Measurer::track(FrameResult& result)
 {
+    const FrameOrigin& origin = result.frame.origin;
+    findGroup(result);
     if (!method_.tracking)
         return;
-    const FrameOrigin& origin = result.frame.origin;
+    result.measurements.countingLines = measurementSettings_.countingLines;
+    result.measurements.removesDrift = method_.tracking->removesDrift;
     Tracker& tracker = trackers_.try_emplace(origin.position % origin.slices, *method_.tracking).first->second;
     tracker.link(result, searchAreaOf(result.frame), lastTrack_);
 }
@@ -45,6 +58,7 @@ void Measurer::track(FrameResult& result)
 FrameResult Measurer::measureWithoutTracking(FrameResult result) const
 {
     result = select(std::move(result));
+    findGroup(result);
     prepare(result);
     return result;
 }
@@ -53,6 +67,7 @@ FrameResult Measurer::select(FrameResult result) const
 {
     calibrate(result);
     result.measurements.regions = measurementSettings_.regions;
+    result.measurements.countingLines = measurementSettings_.countingLines;
     result.measurements.isTracked = method_.tracking.has_value();
     applyCorrections(measurementSettings_.corrections, result);
 
@@ -65,21 +80,37 @@ FrameResult Measurer::select(FrameResult result) const
         if (table.schema().hasArea())
             detections.append({.nearMisses = {takeExcluded(table, result.frame)}});
     }
+    if (!measurementSettings_.filters.empty())
+        prepare(result);
+    for (const ColumnFilter& filter : measurementSettings_.filters)
+        filter.applyTo(result);
     return result;
 }
 
 void Measurer::prepare(FrameResult& result) const
 {
-    const Image& image = result.frame.image;
+    const Image& stored = result.frame.image;
+    const Image image = method_.keepsCoordinates ? stored : Image::withoutPixels(stored.format());
     for (Table& table : result.detections.tables) {
-        if (!table.schema().hasArea())
-            continue;
-        measureIntensity(table, method_.keepsCoordinates ? image : Image::withoutPixels(image.format()),
-                         result.frame.pixelAspect());
-        table.edit<std::int32_t>(fields::manual);
-        if (method_.tracking && &table == result.detections.sized())
+        const Schema& schema = table.schema();
+        if (schema.shape == ShapeKind::Particle)
+            measureEditedParticles(table, image);
+        else if (schema.hasArea() && !schema.isVolumetric())
+            measureIntensity(table, image, result.frame.pixelAspect());
+        if (schema.hasArea())
+            table.edit<std::int32_t>(fields::manual);
+        if (method_.tracking && &table == result.detections.tracked())
             Tracker::addColumns(table);
     }
+    countInsideParticles(result.detections);
+}
+
+void Measurer::findGroup(FrameResult& result) const
+{
+    const Frame& frame = result.frame;
+    if (result.measurements.group.empty())
+        result.measurements.group =
+            groupOf(measurementSettings_.groups, frame.origin.file.empty() ? frame.source : frame.origin.file);
 }
 
 void Measurer::calibrate(FrameResult& result) const
@@ -107,14 +138,18 @@ Table Measurer::takeExcluded(Table& table, const Frame& frame) const
         for (int row = 0; row < std::ssize(shapes); ++row) {
             const bool isWeak = scores && scores->number(row).value_or(1) < measurementSettings_.scoreLimit;
             const bool isOnEdge =
-                measurementSettings_.excludesOnEdges && touchesEdge(shapes[row], view, measurementSettings_.regions);
+                measurementSettings_.excludesOnEdges && liesOnEdge(shapes[row], view, measurementSettings_.regions);
             (isWeak || isOnEdge ? excluded : kept).push_back(row);
         }
     };
     if (table.schema().isRound())
         split(table.ellipses(frame.pixelAspect()));
+    else if (table.schema().shape == ShapeKind::Particle)
+        split(table.masks());
     else
         split(table.shapesAs<Polygon>());
+    if (excluded.empty())
+        return table.selected({});
     return std::exchange(table, table.selected(kept)).selected(excluded);
 }
 

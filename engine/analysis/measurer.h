@@ -22,17 +22,17 @@ public:
 
     Measurer(MeasurementSettings measurementSettings, Method method);
 
-    /// Applies corrections, filters by region and score, measures and tracks. The frame must already have its pixel
+    /// Applies corrections and filters, measures and tracks. The frame must already have its pixel
     /// size override applied. With tracking, frames must come in order.
     FrameResult measure(FrameResult result);
 
     /// Like measure(), but for a frame on its own, so without track numbers.
     FrameResult measureWithoutTracking(FrameResult result) const;
 
-    /// Applies corrections, and filters by region and score. That is enough for counting.
+    /// Applies corrections, and filters by region, score and column. That is enough for counting.
     FrameResult select(FrameResult result) const;
 
-    /// What measure() does after measureWithoutTracking().
+    /// What measure() does after measureWithoutTracking(). It also finds the frame's group.
     void track(FrameResult& result);
 
     /// Adds the measured columns. This is the slow part of measuring, and does not depend on MeasurementSettings, so it
@@ -41,6 +41,7 @@ public:
 
 private:
     void calibrate(FrameResult& result) const;
+    void findGroup(FrameResult& result) const;
     Box searchAreaOf(const Frame& frame) const;
 
     /// Removes and returns the rows that score too low, or lie on an edge.

@@ -1,8 +1,6 @@
 #include "engine/analysis/population.h"
 #include "engine/base/text.h"
 
-#include <numeric>
-
 namespace ocellus::analysis {
 
 bool Population::accepts(const FrameResult& result) const
@@ -13,28 +11,40 @@ bool Population::accepts(const FrameResult& result) const
 
 void Population::add(const FrameResult& result)
 {
-    const Table* table = result.detections.sized();
+    const Table* table = column_.empty() ? result.detections.sized() : result.detections.tracked();
     schema_ = table ? &table->schema() : schema_;
     scale_ = UnitScale::of(result);
     isTracked_ = table && table->find(Role::Track);
-    const std::vector<double> all = table ? sizesOf(*table, scale_) : std::vector<double>();
+    trajectories_.add(result);
+    if (!table) {
+        frames_.push_back({result.frame.index, result.frame.time});
+        return;
+    }
+    // A volume counts as one frame.
+    if (schema_->isVolumetric() && result.slice.value_or(0) > 0)
+        return;
+    const Quantity measure = quantityNamed(*table, column_.empty() ? sizeNameOf(*schema_) : column_);
+    measure_ = {measure.name, measure.role, measure.dimension};
     const int frame = result.frame.index;
-    const auto count = static_cast<int>(all.size());
-    frames_.push_back(
-        {frame, result.frame.time, count, std::accumulate(all.begin(), all.end(), 0.0) / std::max(count, 1)});
+    FrameSummary& summary = frames_.emplace_back(FrameSummary{frame, result.frame.time});
 
     const Quantity speed = isTracked_ ? quantityNamed(*table, "speed") : Quantity();
-    const std::vector<Quantity> averaged = table ? averagedQuantitiesOf(*table) : std::vector<Quantity>();
+    const std::vector<Quantity> averaged = averagedQuantitiesOf(*table);
     const auto addAveraged = [&](std::vector<double>& sums, std::size_t row) {
         sums.resize(averaged.size());
         for (std::size_t i = 0; i < sums.size(); ++i)
             sums[i] += averaged[i].of(row, scale_).value_or(0);
     };
-    for (std::size_t i = 0; i < all.size(); ++i) {
+    for (std::size_t i = 0; i < table->size(); ++i) {
+        const std::optional<double> value = measure.of(i, scale_);
+        if (!value)
+            continue;
+        ++summary.count;
+        summary.meanSize += *value;
         const bool isManual = table->number(Role::Manual, i) == 1;
         const std::optional<double> number = table->number(Role::Track, i);
         if (!number) {
-            untracked_.push_back(all[i]);
+            untracked_.push_back(*value);
             addAveraged(untrackedSumsOfAveraged_, i);
             untrackedManual_ += isManual ? 1 : 0;
             continue;
@@ -43,7 +53,7 @@ void Population::add(const FrameResult& result)
         track.lastFrame = frame;
         ++track.observations;
         ++observations_;
-        track.sumOfSizes += all[i];
+        track.sumOfSizes += *value;
         addAveraged(track.sumsOfAveraged, i);
         track.isManual |= isManual;
         if (const std::optional<double> latest = speed.of(i, scale_)) {
@@ -51,6 +61,7 @@ void Population::add(const FrameResult& result)
             track.sumOfSpeeds += *latest;
         }
     }
+    summary.meanSize /= std::max(summary.count, 1);
 }
 
 bool Population::isCounted(const Track& track) const
@@ -120,6 +131,26 @@ TimeSeries TimeSeries::of(const Population& population)
     return series;
 }
 
+namespace {
+
+void addMotionLines(const Population& population, std::vector<SummaryLine>& lines)
+{
+    const Trajectories& trajectories = population.trajectories();
+    const std::string_view period = population.scale().isTimed ? "s" : "frame";
+    if (const std::optional<double> coefficient = trajectories.diffusion().coefficient();
+        coefficient && trajectories.diffusion().isDiffusive())
+        lines.push_back({"Diffusion coefficient", fmt::format("{} {}/{}", formatSignificant(*coefficient, *coefficient),
+                                                              population.scale().symbol(Dimension::Area), period)});
+    for (std::size_t line = 0; line < trajectories.crossings().size(); ++line) {
+        const double rate = trajectories.crossingRate(line).value_or(0);
+        lines.push_back({interned(fmt::format("Crossing line {}", line + 1)),
+                         fmt::format("{}, or {}/{}", trajectories.crossings()[line].size(),
+                                     formatSignificant(rate, rate), period)});
+    }
+}
+
+} // namespace
+
 std::vector<SummaryLine> summaryLinesOf(const Population& population, const Statistics& statistics)
 {
     std::vector<SummaryLine> lines{{"Count", std::to_string(statistics.count)}};
@@ -127,7 +158,8 @@ std::vector<SummaryLine> summaryLinesOf(const Population& population, const Stat
         return lines;
     const UnitScale& scale = population.scale();
     const auto addSize = [&](std::string_view label, double size) {
-        lines.push_back({label, formatSignificant(size, statistics.mean) + " " + scale.symbol(Dimension::Length)});
+        lines.push_back(
+            {label, std::string(trimmed(formatSignificant(size, statistics.mean) + " " + population.unit()))});
     };
     addSize("Mean", statistics.mean);
     if (statistics.deviation)
@@ -137,7 +169,7 @@ std::vector<SummaryLine> summaryLinesOf(const Population& population, const Stat
     addSize("D10", statistics.d10);
     addSize("D50", statistics.d50);
     addSize("D90", statistics.d90);
-    if (population.schema()->hasArea())
+    if (population.schema()->hasArea() && population.isOfSize())
         addSize("Sauter mean", statistics.sauter);
     const std::vector<double> averages = population.averages();
     const std::vector<Quantity> averaged = averagedQuantitiesOf(Table(*population.schema()));
@@ -147,6 +179,7 @@ std::vector<SummaryLine> summaryLinesOf(const Population& population, const Stat
                                              scale.symbol(averaged[i].dimension)))});
     if (const std::optional<double> speed = population.meanSpeed())
         lines.push_back({"Mean speed", formatSignificant(*speed, *speed) + " " + scale.symbol(Dimension::Speed)});
+    addMotionLines(population, lines);
     if (const std::size_t manual = population.manualCount(); manual > 0)
         lines.push_back({"Manually corrected", std::to_string(manual)});
     return lines;

@@ -2,13 +2,14 @@
 
 #include "engine/analysis/quantities.h"
 #include "engine/analysis/statistics.h"
+#include "engine/analysis/trajectories.h"
 
 #include <map>
 
 namespace ocellus::analysis {
 
 /// Collects the sized detections of many frames for statistics. A tracked object counts once, with its mean size,
-/// however often it was seen.
+/// however often it was seen. Any other column can take the place of the size.
 class Population {
 public:
     /// The running totals of one track.
@@ -36,16 +37,31 @@ public:
 
     /// Tracks seen in fewer than `minFrames` frames are not counted. With no value, a track that is seen only once
     /// among long-lasting tracks is treated as a false detection.
-    explicit Population(std::optional<int> minFrames = 1) : minFrames_(minFrames) {}
+    ///
+    /// `column` names the quantity to collect, if that is not the size. Rows that lack its value are left out.
+    explicit Population(std::optional<int> minFrames = 1, std::string column = {})
+        : minFrames_(minFrames), column_(std::move(column))
+    {
+    }
 
     /// Whether the result has the same units as those added so far, which add() requires.
     bool accepts(const FrameResult& result) const;
+
+    /// Throws if its main table lacks the column.
     void add(const FrameResult& result);
 
     /// Null until a frame with a sized table has been added.
     const Schema* schema() const { return schema_; }
     const UnitScale& scale() const { return scale_; }
     bool isTracked() const { return isTracked_; }
+    const Trajectories& trajectories() const { return trajectories_; }
+
+    /// Of the collected quantity, as in "diameter" and "µm".
+    std::string_view measureName() const { return measure_.name; }
+    Dimension dimension() const { return measure_.dimension; }
+    std::string unit() const { return scale_.symbol(measure_.dimension); }
+    bool isOfSize() const { return measure_.role == Role::Size; }
+
     const std::vector<FrameSummary>& frames() const { return frames_; }
 
     /// Keyed by track number.
@@ -62,6 +78,9 @@ public:
 
 private:
     std::optional<int> minFrames_;
+    std::string column_;
+    Field measure_;
+    Trajectories trajectories_;
     const Schema* schema_ = nullptr;
     UnitScale scale_;
     bool isTracked_ = false;

@@ -13,6 +13,10 @@ double factorOf(const Field& field, const UnitScale& scale)
 {
     if (field.role == Role::X || field.role == Role::Y)
         return field.role == Role::X ? scale.x : scale.y;
+    if (field.role == Role::Z)
+        return scale.z;
+    if (field.dimension == Dimension::Volume)
+        return std::pow(scale.length(1), 3);
     if (field.dimension == Dimension::Area)
         return scale.x * scale.y;
     return field.dimension == Dimension::Length ? scale.length(1) : 1;
@@ -63,6 +67,8 @@ std::vector<Quantity> shapeQuantities(const Table& table)
         const auto diameter = [radius](std::size_t row, const UnitScale& scale) {
             return 2 * scale.length(radius->number(row).value_or(0));
         };
+        if (table.schema().isVolumetric())
+            return {{"diameter", Length, Role::Size, diameter}};
         return {{"diameter", Length, Role::Size, diameter},
                 {"area", Area, Role::None, [diameter](std::size_t row, const UnitScale& scale) {
                      return std::numbers::pi * std::pow(diameter(row, scale) / 2, 2);
@@ -91,6 +97,16 @@ Quantity speedQuantity(const Table& table)
 
 } // namespace
 
+std::vector<double> Quantity::valuesIn(const Table& table, const UnitScale& scale) const
+{
+    std::vector<double> values;
+    for (std::size_t row = 0; row < table.size(); ++row) {
+        if (const Number value = of(row, scale))
+            values.push_back(*value);
+    }
+    return values;
+}
+
 std::vector<Quantity> quantitiesOf(const Table& table)
 {
     std::vector<Quantity> all;
@@ -108,7 +124,9 @@ std::vector<Quantity> quantitiesOf(const Table& table)
     if (table.find(Role::Motion))
         all.push_back(speedQuantity(table));
     // There may be many channels, which would push the other columns out of view.
-    std::ranges::stable_partition(all, [](const Quantity& quantity) { return quantity.role != Role::ChannelMean; });
+    std::ranges::stable_partition(all, [](const Quantity& quantity) {
+        return quantity.role != Role::ChannelMean && quantity.role != Role::Intensity;
+    });
     return all;
 }
 

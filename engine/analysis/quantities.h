@@ -15,6 +15,9 @@ struct Quantity {
 
     /// None if it could not be measured. Valid for as long as the table is unchanged.
     std::function<std::optional<double>(std::size_t row, const UnitScale&)> of;
+
+    /// Those of the table's rows that have one.
+    std::vector<double> valuesIn(const Table& table, const UnitScale& scale) const;
 };
 
 /// The detector's own columns, then what follows from the shape, then the measured columns. Lists are left out.

@@ -178,4 +178,20 @@ bool touchesEdge(const Ellipse& ellipse, const Box& view, std::span<const Region
     return touchesEdge(Polygon::inscribedIn(ellipse, regions.empty() && ellipse.angle == 0 ? 4 : 96), view, regions);
 }
 
+bool touchesEdge(const Mask& mask, std::span<const Region> regions)
+{
+    const GridSize size = mask.gridSize();
+    return std::ranges::any_of(mask.runs(), [&](Run run) {
+        const Chord chord = mask.chordOf(run);
+        if (chord.left == 0 || chord.right == size.width || chord.y == 0 || chord.y == size.height - 1 ||
+            (size.depth > 1 && (chord.z == 0 || chord.z == size.depth - 1)))
+            return true;
+        for (int x = chord.left; x < chord.right && !regions.empty(); ++x) {
+            if (!isInRoi(regions, mask.mapping().apply({static_cast<float>(x), static_cast<float>(chord.y)})))
+                return true;
+        }
+        return false;
+    });
+}
+
 } // namespace ocellus::analysis

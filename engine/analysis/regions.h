@@ -39,4 +39,7 @@ bool isInRoi(std::span<const Region> regions, Point position);
 bool touchesEdge(const Polygon& polygon, const Box& view, std::span<const Region> regions = {});
 bool touchesEdge(const Ellipse& ellipse, const Box& view, std::span<const Region> regions = {});
 
+/// Whether the mask reaches the border of its image or volume, or part of it lies outside the ROI.
+bool touchesEdge(const Mask& mask, std::span<const Region> regions = {});
+
 } // namespace ocellus::analysis

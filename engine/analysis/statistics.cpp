@@ -54,8 +54,8 @@ std::optional<double> BasicStatistics::cvPercent() const
 
 std::string BasicStatistics::formatMeanSd(std::string_view unit) const
 {
-    return fmt::format("{}{} {}", formatSignificant(mean, mean),
-                       deviation ? " ± " + formatSignificant(*deviation, mean) : "", unit);
+    return fmt::format("{}{}{}{}", formatSignificant(mean, mean),
+                       deviation ? " ± " + formatSignificant(*deviation, mean) : "", unit.empty() ? "" : " ", unit);
 }
 
 double quantileOf(std::vector<double> values, double fraction)

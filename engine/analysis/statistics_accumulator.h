@@ -18,6 +18,12 @@ public:
         std::optional<double> meanSpeed;
         std::size_t manual = 0;
         std::vector<double> averages; ///< See Population::averages()
+        std::string_view measure;
+        Dimension dimension = Dimension::Length;
+        bool isOfSize = true;
+        std::optional<double> diffusion;                       ///< Only if the motion looks diffusive
+        std::vector<std::pair<std::size_t, double>> crossings; ///< For each counting line: the count and the rate
+        std::string group;
 
         static Entry of(std::string source, const Population& population);
     };
@@ -36,10 +42,12 @@ public:
     const std::optional<Population>& all() const { return all_; }
 
 private:
+    Entry latestEntry() const;
+
     std::optional<int> minFrames_;
     std::vector<Entry> closed_;
     std::optional<int> start_; ///< The first frame of the latest source
-    std::string source_;
+    std::string source_, group_;
     Population latest_;
     std::optional<Population> all_;
 };

@@ -12,8 +12,9 @@
 namespace ocellus::analysis {
 
 /// What is tracked of a detection. The radius is half its size.
-struct Particle {
+struct Target {
     float x, y, radius;
+    Mask mask;
 };
 
 namespace {
@@ -35,23 +36,23 @@ double squared(double value)
     return value * value;
 }
 
-double maxMoveAmong(std::span<const Particle> particles)
+double maxMoveAmong(std::span<const Target> particles)
 {
     constexpr double inRadii = 4;
     constexpr double min = 20;
     std::vector<double> radii(particles.size());
-    std::ranges::transform(particles, radii.begin(), &Particle::radius);
+    std::ranges::transform(particles, radii.begin(), &Target::radius);
     return std::max(inRadii * medianOf(std::move(radii)), min);
 }
 
 /// The relative spread of the particles' sizes. With few particles, it is assumed to be wide.
-double sizeSpreadAmong(std::span<const Particle> particles)
+double sizeSpreadAmong(std::span<const Target> particles)
 {
     constexpr double wide = 0.3;
     constexpr double halfWeightCount = 3;
     constexpr double medianOfUnitSizes = 0.674;
     std::vector<double> logs(particles.size());
-    std::ranges::transform(particles, logs.begin(), [](const Particle& particle) { return std::log(particle.radius); });
+    std::ranges::transform(particles, logs.begin(), [](const Target& particle) { return std::log(particle.radius); });
     const double middle = medianOf(logs);
     for (double& each : logs)
         each = std::abs(each - middle);
@@ -64,6 +65,22 @@ double sizeCostOf(double expected, double radius, double variance, double sizeSp
 {
     return std::log(variance / (variance + squared(sizeSpread * expected))) / 2 +
            (degreesOfFreedom + 1) / 2 * std::log1p(squared(radius - expected) / (degreesOfFreedom * variance));
+}
+
+std::vector<Target> targetsIn(const Table& table)
+{
+    constexpr double pointDiameter = 6;
+    constexpr double minDiameter = 1;
+    const std::vector<double> diameters =
+        table.schema().hasSize() ? sizesOf(table, {}) : std::vector(table.size(), pointDiameter);
+    const std::span<const Mask> masks = table.masks();
+    std::vector<Target> targets;
+    for (const Point centre : table.centres()) {
+        const std::size_t row = targets.size();
+        targets.push_back({centre.x, centre.y, static_cast<float>(std::max(diameters[row], minDiameter) / 2),
+                           masks.empty() ? Mask() : masks[row]});
+    }
+    return targets;
 }
 
 void blend(std::optional<double>& estimate, std::vector<double> squares, double medianOfUnitSquares)
@@ -80,7 +97,7 @@ void blend(std::optional<double>& estimate, std::vector<double> squares, double 
 
 /// One frame's particles, sorted into horizontal bands for fast neighbour search.
 struct Tracker::Scene {
-    Scene(std::span<const Particle> all, const Box& visible, double farthest)
+    Scene(std::span<const Target> all, const Box& visible, double farthest)
         : particles(all), view(visible), maxMove(farthest), sizeSpread(sizeSpreadAmong(all))
     {
         for (int i = 0; i < std::ssize(particles); ++i)
@@ -110,7 +127,11 @@ struct Tracker::Scene {
     }
 
     /// A particle that is largely out of view is fitted to a short arc, so its position and size are uncertain.
-    bool isUncertain(int particle) const { return crossesBorder(positionOf(particle), particles[particle].radius / 2); }
+    bool isUncertain(int particle) const
+    {
+        const Mask& mask = particles[particle].mask;
+        return mask.empty() ? crossesBorder(positionOf(particle), particles[particle].radius / 2) : touchesEdge(mask);
+    }
 
     /// Whether a particle is crossing the border. One that only touches it, with no flow, is not.
     bool isAtBorder(Vector position, double radius, Vector shift) const
@@ -121,7 +142,7 @@ struct Tracker::Scene {
 
     using Entry = std::tuple<int, double, int>; ///< The band, x, and the particle
 
-    std::span<const Particle> particles;
+    std::span<const Target> particles;
     Box view;
     double maxMove;
     double sizeSpread;
@@ -162,6 +183,22 @@ double Tracker::jumpCostOf(const Track& track, Vector position, const Scene& sce
            std::log(squared(maxDistance / scene.maxMove) / frames);
 }
 
+/// Favours a particle that covers the pixels where the track is expected, and penalises one of another shape.
+double Tracker::overlapGainOf(const Track& track, int particle, const Scene& scene) const
+{
+    constexpr double overlapGain = 6;
+    constexpr double shapeCost = 3;
+    const Mask& mask = scene.particles[particle].mask;
+    if (mask.empty() || mask.gridSize() != track.mask.gridSize())
+        return 0;
+    const auto overlapAfter = [&](Vector move) {
+        return track.mask.overlapWith(mask, {static_cast<float>(move.real()), static_cast<float>(move.imag())});
+    };
+    const bool isWhole = !track.isUncertain && !scene.isUncertain(particle);
+    return overlapGain * overlapAfter(periodsSince(track) * expectedMoveOf(track)) -
+           (isWhole ? shapeCost * (1 - overlapAfter(scene.positionOf(particle) - track.position)) : 0);
+}
+
 std::vector<AssignmentEdge> Tracker::candidatesOf(const Track& track, const Scene& scene) const
 {
     constexpr double uncertainFraction = 0.15;
@@ -193,7 +230,8 @@ std::vector<AssignmentEdge> Tracker::candidatesOf(const Track& track, const Scen
             moveCost = std::min(moveCost, jumpCostOf(track, position, scene));
             const double gain = (isAtBorder ? birthAtBorderCost : birthCost) - moveCost -
                                 sizeCostOf(track.radius, radius, sizeVariance + extraVariance, scene.sizeSpread) -
-                                missedFrameCost * (now_.index - track.seen.index - 1);
+                                missedFrameCost * (now_.index - track.seen.index - 1) +
+                                overlapGainOf(track, particle, scene);
             if (gain > 0)
                 candidates.push_back({particle, gain});
         });
@@ -226,7 +264,7 @@ void Tracker::findCommonMove(const Scene& scene)
         });
     }
     std::vector<double> radii(scene.particles.size());
-    std::ranges::transform(scene.particles, radii.begin(), &Particle::radius);
+    std::ranges::transform(scene.particles, radii.begin(), &Target::radius);
     const double tolerance = std::max(medianOf(std::move(radii)) / 4, 1.5);
     if (const std::optional<Vector> common = commonMoveAmong(moves, origins, tolerance, scene.maxMove)) {
         model_.flow = *common;
@@ -313,17 +351,14 @@ void Tracker::addColumns(Table& table)
 void Tracker::link(FrameResult& result, const Box& view, int& lastNumber)
 {
     advanceTo(result.frame);
-    Table* table = result.detections.sized();
-    if (!table || !table->schema().hasArea())
+    Table* table = result.detections.tracked();
+    if (!table)
         return;
     addColumns(*table);
     if (table->empty())
         return;
 
-    std::vector<Particle> particles;
-    const std::vector<double> diameters = sizesOf(*table, {});
-    for (const Point centre : table->centres())
-        particles.push_back({centre.x, centre.y, static_cast<float>(diameters[particles.size()] / 2)});
+    const std::vector<Target> particles = targetsIn(*table);
     std::optional<double> maxMove = options_.maxMove;
     if (const std::optional<PixelSize>& pixel = result.frame.pixelSize; options_.maxMoveMicrometres && pixel)
         maxMove = *options_.maxMoveMicrometres / std::sqrt(pixel->x * pixel->y);
@@ -361,7 +396,8 @@ void Tracker::link(FrameResult& result, const Box& view, int& lastNumber)
                  track.observations + 1,
                  now_,
                  scene.isUncertain(*particle),
-                 jumps};
+                 jumps,
+                 particles[*particle].mask};
     }
     for (int particle = 0; particle < std::ssize(particles); ++particle) {
         if (numbers[particle] > 0)
@@ -373,7 +409,9 @@ void Tracker::link(FrameResult& result, const Box& view, int& lastNumber)
                            particles[particle].radius,
                            1,
                            now_,
-                           scene.isUncertain(particle)});
+                           scene.isUncertain(particle),
+                           false,
+                           particles[particle].mask});
     }
 }
 

@@ -15,6 +15,7 @@ struct TrackingOptions {
     std::optional<int> minFrames;             ///< The length that a track needs to count in statistics
     std::optional<double> maxMoveMicrometres; ///< Instead of `maxMove`
     int step = 0;                             ///< The index of the track step
+    bool removesDrift = false;                ///< From the trajectories
 };
 
 /// Links particles into tracks, one frame at a time. It keeps only the tracks that can still continue.
@@ -28,9 +29,9 @@ public:
     /// Adds the columns that link() fills.
     static void addColumns(Table& table);
 
-    /// Fills in the track and the motion of each row of the sized table. Particles may enter and leave at the border of
-    /// `view`. A frame from another sequence resets the tracker, but track numbers are not reused.
-    /// `lastNumber` is the highest track number given so far.
+    /// Fills in the track and the motion of each row of the tracked table. Particles may enter and leave at the border
+    /// of `view`. A frame from another sequence resets the tracker, but track numbers are not reused. `lastNumber` is
+    /// the highest track number given so far.
     void link(FrameResult& result, const Box& view, int& lastNumber);
 
 private:
@@ -51,6 +52,7 @@ private:
         Instant seen;             ///< The last observation
         bool isUncertain = false; ///< Much of it was outside the view when last seen
         bool hasJumped = false;   ///< Its last move was unpredicted, so its velocity is unreliable
+        Mask mask;                ///< When last seen, if it has one
     };
 
     /// Motion statistics learnt from earlier links. Variances are per axis.
@@ -74,6 +76,7 @@ private:
     double errorVarianceOf(const Track& track, const Scene& scene) const;
     bool isJump(const Track& track, Vector position, const Scene& scene) const;
     double jumpCostOf(const Track& track, Vector position, const Scene& scene) const;
+    double overlapGainOf(const Track& track, int particle, const Scene& scene) const;
     std::vector<AssignmentEdge> candidatesOf(const Track& track, const Scene& scene) const;
     std::vector<std::optional<int>> linksIn(const Scene& scene) const;
     void findCommonMove(const Scene& scene);

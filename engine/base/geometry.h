@@ -14,6 +14,16 @@ struct Point {
     bool operator==(const Point&) const = default;
 };
 
+/// 1 if the move crosses the segment from `a` to `b` to its right, as the image is seen; -1 to its left; otherwise 0.
+inline int crossingOf(Point a, Point b, Point from, Point to)
+{
+    const auto isRightOf = [](Point start, Point end, Point point) {
+        return (double{end.x} - start.x) * (double{point.y} - start.y) >
+               (double{end.y} - start.y) * (double{point.x} - start.x);
+    };
+    return isRightOf(from, to, a) == isRightOf(from, to, b) ? 0 : int{isRightOf(a, b, to)} - int{isRightOf(a, b, from)};
+}
+
 /// A width and a height in pixels.
 struct Size {
     int width = 0;

@@ -1,11 +1,13 @@
 #include "engine/batch/batch.h"
 
 #include "engine/analysis/full_frame.h"
+#include "engine/analysis/slice_objects.h"
 #include "engine/analysis/trails.h"
 #include "engine/batch/measurement_setup.h"
 #include "engine/batch/report_method.h"
 #include "engine/batch/table_export_context.h"
 #include "engine/io/image_writer.h"
+#include "engine/io/tables/statistics_writers.h"
 #include "engine/io/trace/trace_writer.h"
 #include "engine/ops/operation.h"
 
@@ -48,6 +50,9 @@ public:
           overlay_(std::move(files.overlay), svgWriters(SvgBackground::Transparent)), others_(tableContext_.open(files))
     {
         others_.emplace_back(std::move(files.report), [this](const io::PlannedFile& file) { return openReport(file); });
+        others_.emplace_back(std::move(files.regionStatistics), [this](const io::PlannedFile& file) {
+            return io::openRegionWriter(file.path, batch_.csvStyle);
+        });
         if (batch.part && !batch.partPath.empty())
             part_ = io::openShardWriter(batch.partPath, tableContext_.provenanceOf(batch.partPath), *batch.part);
     }
@@ -64,7 +69,7 @@ public:
             series.write(result);
         if (outputs.annotated.empty() && outputs.overlay.empty())
             return;
-        FrameResult whole = analysis::embedInFullFrame(result);
+        FrameResult whole = analysis::embedInFullFrame(slices_.withVolumeRows(result));
         overlay_.write(whole);
         if (!outputs.annotated.empty() && !isSvg(outputs.annotated)) {
             whole.image = batch_.renderer.annotate(whole, batch_.appearance);
@@ -124,7 +129,8 @@ private:
         const int shown = holdsWanted ? wanted : file.frames.begin + file.frames.size() / 2;
         return batch_.renderer.openReportWriter(file.path,
                                                 {shown, minFramesOf(batch_.pipeline), batch_.appearance,
-                                                 reportMethodOf(batch_, file.frames, devices_), batch_.pipeline});
+                                                 reportMethodOf(batch_, file.frames, devices_), batch_.pipeline,
+                                                 batch_.measurementSettings.comparedColumns});
     }
 
     const Batch& batch_;
@@ -134,6 +140,7 @@ private:
     io::OutputSeries pixels_, annotated_, overlay_;
     std::vector<io::OutputSeries> others_;
     std::unique_ptr<io::Writer> part_;
+    analysis::SliceObjects slices_;
 };
 
 bool drawsFrames(const Outputs& outputs)
@@ -168,8 +175,11 @@ private:
 
 std::vector<std::string> Outputs::framePaths() const
 {
-    std::vector<std::string> names{pixels, annotated, results, appearances, overlay, summary, tracks, rois, report};
-    std::erase(names, "");
+    std::vector<std::string> names;
+    for (const auto path : allFramePaths) {
+        if (!(this->*path).empty())
+            names.push_back(this->*path);
+    }
     return names;
 }
 
@@ -219,7 +229,8 @@ bool runBatch(const runtime::MultiDeviceExecutor& executor, const Batch& batch, 
     runtime::Job job{.source = batch.inputs,
                      .frames = batch.frames,
                      .pipeline = batch.pipeline,
-                     .wantsPixels = !outputs.pixels.empty() || drawsFrames(outputs),
+                     .wantsPixels =
+                         !outputs.pixels.empty() || !outputs.regionStatistics.empty() || drawsFrames(outputs),
                      .stop = std::move(stop),
                      .overrides = inputOverridesOf(batch.pipeline, batch.measurementSettings),
                      .onEstimate = observer.onEstimate,
@@ -229,6 +240,8 @@ bool runBatch(const runtime::MultiDeviceExecutor& executor, const Batch& batch, 
                      .isShard = batch.part && batch.part->shard.count > 1};
     job.onFrame = [&](const FrameResult& found) {
         FrameResult result = batch.part ? measurer.measureWithoutTracking(found) : measurer.measure(found);
+        for (const analysis::ColumnFilter& filter : batch.measurementSettings.filters)
+            filter.check(result);
         if (drawsFrames(outputs)) {
             trails.extend(result);
             result.measurements.trails = trails.of(result);

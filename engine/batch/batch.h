@@ -23,6 +23,7 @@ struct Outputs {
     std::string appearances;
     std::string overlay;
     std::string summary, tracks, rois, report;
+    std::string labels, trajectories, msd, crossings, regionStatistics;
 
     /// The non-empty paths, except `trace`.
     std::vector<std::string> framePaths() const;
@@ -38,12 +39,22 @@ struct Outputs {
         const char* help;
     };
 
-    static constexpr std::array<Table, 5> allTables{
+    static constexpr std::array<Table, 9> allTables{
         {{"--results", &Outputs::results, "The detections: .json or .csv"},
          {"--appearances", &Outputs::appearances, "When the object of a match step is in view: .csv"},
          {"--summary", &Outputs::summary, "Statistics of the sizes, a row for each source: .csv"},
          {"--tracks", &Outputs::tracks, "A row for each track: .csv"},
-         {"--rois", &Outputs::rois, "The outlines, for ImageJ's ROI Manager: .zip"}}};
+         {"--rois", &Outputs::rois, "The outlines, for ImageJ's ROI Manager: .zip"},
+         {"--labels", &Outputs::labels, "The particles' numbers, as an image: .npy or .tif"},
+         {"--trajectories", &Outputs::trajectories, "A row for each position of each track: .csv"},
+         {"--msd", &Outputs::msd, "The tracks' mean squared displacement at each lag: .csv"},
+         {"--crossings", &Outputs::crossings, "A row for each track that crosses a counting line: .csv"}}};
+
+    /// Every path that may hold a name pattern.
+    static constexpr std::array allFramePaths{
+        &Outputs::pixels,       &Outputs::annotated, &Outputs::results,   &Outputs::appearances,     &Outputs::overlay,
+        &Outputs::summary,      &Outputs::tracks,    &Outputs::rois,      &Outputs::report,          &Outputs::labels,
+        &Outputs::trajectories, &Outputs::msd,       &Outputs::crossings, &Outputs::regionStatistics};
 };
 
 /// A batch job, as run by `ocellus-cli run` and the window's Export: input frames, a pipeline and output files.

@@ -89,6 +89,27 @@ void checkAnnotated(const io::PlannedFile& file)
         io::imageFormatOf(file.path, io::ImagePurpose::Display, file.frames.size());
 }
 
+void checkLabelsPath(const io::PlannedFile& file)
+{
+    if (const std::string extension = platform::extensionOf(file.path);
+        extension != ".npy" && extension != ".tif" && extension != ".tiff")
+        throw Error(ErrorKind::Usage, "\"{}\" must end in .npy or .tif", file.path);
+}
+
+void checkSettingsSuitOutputs(const Outputs& outputs, const analysis::MeasurementSettings& settings,
+                              const Pipeline& pipeline)
+{
+    if (!outputs.crossings.empty() && settings.countingLines.empty())
+        throw Error(ErrorKind::Usage, "For a table of crossings, give a line with --count-line.");
+    if (!outputs.regionStatistics.empty() && std::ranges::all_of(settings.regions, &Region::isExcluded))
+        throw Error(ErrorKind::Usage, "For the statistics of regions, give one with --region.");
+    if (!outputs.labels.empty() && std::ranges::count_if(pipeline, [](const Step& step) {
+                                       return step.enabled && step.operation->schema &&
+                                              step.operation->schema->shape == ShapeKind::Particle;
+                                   }) > 1)
+        throw Error(ErrorKind::Usage, "A label image holds the particles of one step, and the pipeline has several.");
+}
+
 void checkResultsPath(const io::PlannedFile& file)
 {
     io::resultsFormatOf(file.path);
@@ -100,10 +121,15 @@ void checkStepsSuitOutputs(const Outputs& outputs, const Pipeline& pipeline)
     const bool tracks = ops::stepIndexOf("track", pipeline).has_value();
     if (!outputs.appearances.empty() && !ops::matchStepIndex(pipeline))
         throw Error(ErrorKind::Usage, "For a table of appearances, the pipeline needs a match step.");
-    if (tracks && !findsObjects(pipeline))
+    const Detections tables = tablesOf(pipeline);
+    if (tracks && !tables.tracked())
         throw Error(ErrorKind::Usage, "A track step links objects, so the pipeline needs {}.",
-                    detectorsThat(&Schema::hasArea));
-    if (!outputs.tracks.empty() && !tracks)
+                    detectorsThat(&Schema::hasPosition));
+    if (tracks && tables.tracked()->schema().isVolumetric())
+        throw Error(ErrorKind::Usage, "A volume is one time point, so its objects cannot be tracked.");
+    if (!outputs.labels.empty() && !tables.find(ShapeKind::Particle))
+        throw Error(ErrorKind::Usage, "For a label image, the pipeline needs a particles step.");
+    if (!(outputs.tracks + outputs.trajectories + outputs.msd + outputs.crossings).empty() && !tracks)
         throw Error(ErrorKind::Usage, "For a table of tracks, the pipeline needs a track step.");
     if (!outputs.rois.empty() && !findsObjects(pipeline))
         throw Error(ErrorKind::Usage, "For an ROI set, the pipeline needs {}.", detectorsThat(&Schema::hasArea));
@@ -118,7 +144,8 @@ std::vector<io::PlannedFile> PlannedFiles::all() const
 {
     std::vector<io::PlannedFile> files;
     for (const std::vector<io::PlannedFile>* series :
-         {&pixels, &annotated, &results, &appearances, &overlay, &summary, &tracks, &rois, &report})
+         {&pixels, &annotated, &results, &appearances, &overlay, &summary, &tracks, &rois, &report, &labels,
+          &trajectories, &msd, &crossings, &regionStatistics})
         files.insert(files.end(), series->begin(), series->end());
     return files;
 }
@@ -133,6 +160,13 @@ PlannedFiles planOutputs(const Outputs& outputs, const Pipeline& pipeline, Frame
 {
     OutputCollisionChecker collisions(others.read);
     collisions.addInputs(runtime::filesNamedBy(pipeline));
+    for (const Step& step : pipeline) {
+        if (const Setting* labels = ops::labelSettingOf(step)) {
+            for (const io::PlannedFile& file :
+                 io::planFiles(formatValue(step.settings.valueOf(*labels)), sourceOf, frames))
+                collisions.addInputs({&file.path, 1});
+        }
+    }
     const auto plan = [&](const std::string& pattern, const Check& check) {
         std::vector<io::PlannedFile> files =
             pattern.empty() ? std::vector<io::PlannedFile>{} : io::planFiles(pattern, sourceOf, frames);
@@ -142,11 +176,20 @@ PlannedFiles planOutputs(const Outputs& outputs, const Pipeline& pipeline, Frame
         }
         return files;
     };
-    PlannedFiles files{plan(outputs.pixels, checkMeasured),     plan(outputs.annotated, checkAnnotated),
-                       plan(outputs.results, checkResultsPath), plan(outputs.appearances, endsIn(".csv")),
-                       plan(outputs.overlay, checkSvg),         plan(outputs.summary, endsIn(".csv")),
-                       plan(outputs.tracks, endsIn(".csv")),    plan(outputs.rois, endsIn(".zip")),
-                       plan(outputs.report, endsIn(".pdf"))};
+    PlannedFiles files{plan(outputs.pixels, checkMeasured),
+                       plan(outputs.annotated, checkAnnotated),
+                       plan(outputs.results, checkResultsPath),
+                       plan(outputs.appearances, endsIn(".csv")),
+                       plan(outputs.overlay, checkSvg),
+                       plan(outputs.summary, endsIn(".csv")),
+                       plan(outputs.tracks, endsIn(".csv")),
+                       plan(outputs.rois, endsIn(".zip")),
+                       plan(outputs.report, endsIn(".pdf")),
+                       plan(outputs.labels, checkLabelsPath),
+                       plan(outputs.trajectories, endsIn(".csv")),
+                       plan(outputs.msd, endsIn(".csv")),
+                       plan(outputs.crossings, endsIn(".csv")),
+                       plan(outputs.regionStatistics, endsIn(".csv"))};
     checkStepsSuitOutputs(outputs, pipeline);
     if (!outputs.trace.empty())
         collisions.addOutput(outputs.trace);
@@ -162,6 +205,7 @@ PlannedFiles planAndCheck(const Batch& batch)
     if (whole.begin < 0 || whole.size() <= 0 || whole.end > count)
         throw Error(ErrorKind::Usage, "--frames must lie within 0:{}, and hold at least one frame", count);
     checkPlanesMakeOneStack(batch);
+    checkSettingsSuitOutputs(batch.outputs, batch.measurementSettings, batch.pipeline);
     FrameRange made = batch.frames;
     if (ops::outputKindOf(batch.pipeline) == ops::OutputKind::SingleImage)
         made.end = made.begin + 1;

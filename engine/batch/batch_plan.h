@@ -8,6 +8,7 @@ namespace ocellus::batch {
 /// The files that a batch will write, by kind of output, with name patterns expanded.
 struct PlannedFiles {
     std::vector<io::PlannedFile> pixels, annotated, results, appearances, overlay, summary, tracks, rois, report;
+    std::vector<io::PlannedFile> labels, trajectories, msd, crossings, regionStatistics;
 
     std::vector<io::PlannedFile> all() const;
 };

@@ -52,7 +52,7 @@ bool movesPixels(const Pipeline& pipeline)
 analysis::Measurer measurerFor(const Pipeline& pipeline, const analysis::MeasurementSettings& measurementSettings)
 {
     const Detections tables = tablesOf(pipeline);
-    const Pipeline before(pipeline.begin(), pipeline.begin() + (tables.sized() ? tables.sized()->step() : 0));
+    const Pipeline before(pipeline.begin(), pipeline.begin() + (tables.tracked() ? tables.tracked()->step() : 0));
     return {measurementSettings, {ops::trackingOptionsOf(pipeline), !movesPixels(before), [before](Size frame) {
                                       return boxOf(ops::outputGeometryOf(before, frame));
                                   }}};

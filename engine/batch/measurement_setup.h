@@ -21,7 +21,7 @@ std::optional<int> minFramesOf(const Pipeline& pipeline);
 /// The schema of the table that statistics summarise. Null if no step makes one.
 const Schema* sizedSchemaOf(const Pipeline& pipeline);
 
-/// Whether a step finds objects with an area, which tracks and ROI sets need.
+/// Whether a step finds objects with an area, which ROI sets need.
 bool findsObjects(const Pipeline& pipeline);
 
 /// For messages: the detectors whose schema passes the test, as in "a lines step or a segments step".

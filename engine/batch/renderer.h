@@ -30,6 +30,7 @@ struct ReportOptions {
     Appearance appearance;
     ReportMethod method;
     Pipeline pipeline;
+    std::vector<std::string> comparedColumns; ///< See MeasurementSettings
 };
 
 /// The functions that draw a batch's annotated outputs. The engine has no graphics library, so the caller supplies

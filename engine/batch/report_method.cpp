@@ -42,6 +42,10 @@ Section measuringOf(const Batch& batch)
     for (const Region& region : measurementSettings.regions)
         add(region.isExcluded ? "Left out" : "Region",
             replaced(replaced(analysis::formatRegion(region), ",", ", "), ":", " ") + " (px)");
+    for (const analysis::ColumnFilter& filter : measurementSettings.filters)
+        add("Filter", filter.text());
+    for (const Segment& line : measurementSettings.countingLines)
+        add("Counting line", replaced(analysis::formatCountingLine(line), ",", ", ") + " (px)");
     if (!findsObjects(batch.pipeline))
         return section;
 
@@ -114,25 +118,45 @@ std::vector<io::PlannedFile> filesWithPlanes(const io::Inputs& inputs, const Pla
     return files;
 }
 
+std::string describeOutline(const Ellipse& outline)
+{
+    const std::string size = outline.a == outline.b ? fmt::format("radius {:.1f} px", outline.a)
+                                                    : fmt::format("semi-axes {:.1f} and {:.1f} px at {:.0f}°",
+                                                                  outline.a, outline.b, outline.angle);
+    return fmt::format("({:.1f}, {:.1f}), {}", outline.x, outline.y, size);
+}
+
+std::string describeCorrection(const analysis::Correction& correction)
+{
+    const auto& [file, page, found, drawn, shape, particles] = correction;
+    if (found && drawn)
+        return "Changed " + describeOutline(*found) + " to " + describeOutline(*drawn);
+    if (found || drawn)
+        return found ? "Deleted " + describeOutline(*found) : "Added " + describeOutline(*drawn);
+    constexpr std::array verbs{"Deleted the particle at", "Merged the particles at", "Split along the line through"};
+    std::vector<std::string> points;
+    for (const Point point : particles.points)
+        points.push_back(fmt::format("({:.1f}, {:.1f})", point.x, point.y));
+    return fmt::format("{} {}", verbs.at(static_cast<std::size_t>(particles.kind)), fmt::join(points, " and "));
+}
+
 Section correctionsOf(const Batch& batch, FrameRange frames)
 {
-    const auto describe = [](const Ellipse& outline) {
-        const std::string size = outline.a == outline.b ? fmt::format("radius {:.1f} px", outline.a)
-                                                        : fmt::format("semi-axes {:.1f} and {:.1f} px at {:.0f}°",
-                                                                      outline.a, outline.b, outline.angle);
-        return fmt::format("({:.1f}, {:.1f}), {}", outline.x, outline.y, size);
-    };
+
     const bool hasSeveralFiles = batch.inputs->files().size() > 1;
     Section section{"Corrections by hand"};
     std::optional<PlaneSelection> planes;
     std::vector<io::PlannedFile> files;
     for (const analysis::Correction& correction : batch.measurementSettings.corrections) {
-        const auto& [file, page, found, drawn, shape] = correction;
+        const Input& file = correction.file;
         if (std::exchange(planes, file.planes) != file.planes)
             files = filesWithPlanes(*batch.inputs, file.planes);
-        std::string text = found ? "Deleted " + describe(*found) : "Added " + describe(*drawn);
-        if (found && drawn)
-            text = "Changed " + describe(*found) + " to " + describe(*drawn);
+        std::string text = describeCorrection(correction);
+        if (correction.page == analysis::Correction::wholeVolume) {
+            if (correction.isFor(batch.inputs->sourceOf(frames.begin).sequence))
+                section.entries.push_back({fmt::format("Slice {}", correction.particles.slice), text});
+            continue;
+        }
         if (hasSeveralFiles)
             text += ", in " + std::filesystem::path(file.path).filename().string();
         for (const int index : framesCorrectedBy(correction, files, frames))
@@ -146,6 +170,8 @@ ShortPaths shortPathsOf(const Batch& batch)
     std::vector<std::string> paths = runtime::filesNamedBy(batch.pipeline);
     for (const Input& input : batch.inputs->given())
         paths.push_back(input.path);
+    for (const analysis::GroupMember& member : batch.measurementSettings.groups)
+        paths.push_back(member.path);
     return ShortPaths(paths);
 }
 
@@ -186,7 +212,11 @@ ReportMethod reportMethodOf(const Batch& batch, FrameRange frames, std::span<con
 
 void AutomaticRanges::add(std::span<const AutomaticValue> values)
 {
-    for (const auto& [setting, value, step] : values) {
+    for (const auto& [setting, value, step, option] : values) {
+        if (!option.empty()) {
+            options_[{step, setting}].insert(option);
+            continue;
+        }
         Range& range = ranges_.try_emplace({step, setting}, Range{value, value}).first->second;
         range = {std::fmin(range.min, value), std::fmax(range.max, value)};
     }
@@ -198,6 +228,8 @@ Section AutomaticRanges::sectionFor(const Pipeline& pipeline) const
     for (int index = 0; index < std::ssize(pipeline); ++index) {
         std::vector<std::string> parts;
         for (const Setting& setting : pipeline[index].operation->settings) {
+            if (const auto chosen = options_.find({index, setting.name}); chosen != options_.end())
+                parts.push_back(fmt::format("{} {}", setting.name, fmt::join(chosen->second, " or ")));
             const auto found = ranges_.find({index, setting.name});
             if (found == ranges_.end())
                 continue;

@@ -2,6 +2,8 @@
 
 #include "engine/batch/batch.h"
 
+#include <set>
+
 namespace ocellus::batch {
 
 /// The Methods section of a report: everything needed to reproduce the results for these frames.
@@ -17,6 +19,7 @@ public:
 
 private:
     std::map<std::pair<int, std::string_view>, Range> ranges_; ///< By step and setting
+    std::map<std::pair<int, std::string_view>, std::set<std::string_view>> options_;
 };
 
 } // namespace ocellus::batch

@@ -3,9 +3,11 @@
 #include "engine/batch/measurement_setup.h"
 #include "engine/document/pipeline_file.h"
 #include "engine/document/workspace_file.h"
+#include "engine/io/label_file.h"
 #include "engine/io/tables/appearances_writer.h"
 #include "engine/io/tables/roi_writer.h"
 #include "engine/io/tables/statistics_writers.h"
+#include "engine/io/tables/track_writers.h"
 #include "engine/ops/operation.h"
 
 namespace ocellus::batch {
@@ -19,7 +21,8 @@ io::CsvLayout TableExportContext::layout() const
                                   ? measurementSettings.outputUnit()
                                   : LengthUnit::Pixel,
                       .isTimed = measurementSettings.frameRate || isTimed},
-            .style = style};
+            .style = style,
+            .hasGroups = !measurementSettings.groups.empty()};
 }
 
 io::Provenance TableExportContext::provenanceOf(const std::string& path) const
@@ -38,11 +41,17 @@ std::vector<io::OutputSeries> TableExportContext::open(const PlannedFiles& files
     all.emplace_back(files.appearances,
                      [this](const io::PlannedFile& file) { return io::openAppearancesWriter(file.path, style); });
     all.emplace_back(files.summary, [=, this](const io::PlannedFile& file) {
-        return io::openSummaryWriter(file.path, style, minFrames);
+        return io::openSummaryWriter(file.path, style, minFrames, measurementSettings.comparedColumns);
     });
-    all.emplace_back(files.tracks, [=, this](const io::PlannedFile& file) {
-        return io::openTracksWriter(file.path, *sizedSchemaOf(pipeline), style, minFrames);
-    });
+    const Detections tables = tablesOf(pipeline);
+    const io::TrackTableOptions options{tables.tracked() ? &tables.tracked()->schema() : nullptr, style, minFrames};
+    for (const auto& [planned, openWriter] :
+         {std::pair(&files.tracks, &io::openTracksWriter), std::pair(&files.trajectories, &io::openTrajectoriesWriter),
+          std::pair(&files.msd, &io::openMsdWriter), std::pair(&files.crossings, &io::openCrossingsWriter)})
+        all.emplace_back(
+            *planned, [options, open = openWriter](const io::PlannedFile& file) { return open(file.path, options); });
+    all.emplace_back(files.labels,
+                     [](const io::PlannedFile& file) { return io::openLabelWriter(file.path, file.frames.size()); });
     all.emplace_back(files.rois,
                      [](const io::PlannedFile& file) { return io::openRoiWriter(file.path, file.frames.size()); });
     return all;

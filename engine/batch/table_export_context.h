@@ -15,7 +15,7 @@ struct TableExportContext {
     io::CsvLayout layout() const;
     io::Provenance provenanceOf(const std::string& path) const;
 
-    /// Opens the writers for detections, appearances, summary, tracks and ROI sets. This object must outlive them.
+    /// Opens the writers of Outputs::allTables. This object must outlive them.
     std::vector<io::OutputSeries> open(const PlannedFiles& files) const;
 };
 

@@ -25,6 +25,7 @@ constexpr std::array<std::string_view, 6> colourMapNames{"automatic", "grey",   
 
 /// The layers besides those of the detectors. Near misses take the colour of their own kind.
 constexpr Layer nearMissLayer{"near-misses", "near-miss"};
+constexpr Layer labelLayer{"labels", "label"}; ///< Fills each particle with a colour of its own
 constexpr Layer trackLayer{"tracks", "track", 0x56B4E9};
 
 /// How one Layer is drawn.

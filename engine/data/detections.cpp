@@ -44,6 +44,24 @@ Table* Detections::sized()
     return const_cast<Table*>(std::as_const(*this).sized());
 }
 
+const Table* Detections::tracked() const
+{
+    return sized() ? sized() : findIf(&Schema::hasPosition);
+}
+
+Table* Detections::tracked()
+{
+    return const_cast<Table*>(std::as_const(*this).tracked());
+}
+
+std::vector<Table> Detections::volumetric() const
+{
+    std::vector<Table> found;
+    std::ranges::copy_if(tables, std::back_inserter(found),
+                         [](const Table& table) { return table.schema().isVolumetric(); });
+    return found;
+}
+
 void Detections::append(Detections other)
 {
     appendTables(tables, std::move(other.tables));

@@ -8,7 +8,8 @@ namespace ocellus::inline data {
 struct AutomaticValue {
     std::string_view setting; ///< A literal, or interned
     double value = 0;
-    int step = 0; ///< The index in the pipeline
+    int step = 0;            ///< The index in the pipeline
+    std::string_view option; ///< Replaces `value` for a setting that is a choice. A literal, or interned.
 
     bool operator==(const AutomaticValue&) const = default;
 };
@@ -40,9 +41,16 @@ struct Detections {
     const Table* find(ShapeKind shape) const;
     const Table* findWith(Role role) const;
 
-    /// The table that is tracked and summarised: the first whose rows have an area, or else a size. Null if none has.
+    /// The table that is summarised: the first whose rows have an area, or else a size. Null if none has.
     const Table* sized() const;
     Table* sized();
+
+    /// The table that is tracked: the sized one, or else the first whose rows have a position. Null if none has.
+    const Table* tracked() const;
+    Table* tracked();
+
+    /// The tables whose rows lie in a volume.
+    std::vector<Table> volumetric() const;
 
     /// Appends another step's or another slice's detections.
     void append(Detections other);

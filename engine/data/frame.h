@@ -7,6 +7,7 @@
 #include "engine/data/measurements.h"
 #include "engine/data/series.h"
 
+#include <cmath>
 #include <limits>
 #include <optional>
 #include <string>
@@ -20,6 +21,9 @@ struct PixelSize {
     std::optional<double> z;
 
     PixelSize scaledBy(double factor) const { return {x * factor, y * factor, z}; }
+
+    /// The distance between slices, in pixels. 1 if it is not known.
+    double sliceSpacing() const { return z.value_or(0) > 0 ? *z / std::sqrt(x * y) : 1; }
     bool operator==(const PixelSize&) const = default;
 };
 
@@ -77,6 +81,9 @@ struct Frame {
         return pixelSize && pixelSize->x != pixelSize->y ? pixelSize->x / pixelSize->y : sampleAspect;
     }
 
+    /// See PixelSize::sliceSpacing().
+    double sliceSpacing() const { return pixelSize ? pixelSize->sliceSpacing() : 1; }
+
     int sequenceStart() const { return index - origin.position; }
     int timePoint() const { return origin.position / origin.slices; }
 
@@ -127,6 +134,7 @@ struct FrameResult {
     Measurements measurements;
     bool isCropped = false; ///< `image` covers only InputOverrides::bounds
     std::optional<FrameMotion> motion;
+    std::optional<int> slice; ///< Its index in a volume that a detector has searched in three dimensions
 
     std::optional<PixelSize> imagePixelSize() const
     {

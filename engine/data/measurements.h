@@ -1,7 +1,8 @@
 #pragma once
 
-#include "engine/base/geometry.h"
+#include "engine/data/shapes.h"
 
+#include <string>
 #include <vector>
 
 // The data that measuring adds to a frame's detections. engine/analysis computes it.
@@ -27,7 +28,10 @@ struct Measurements {
 
     std::vector<std::vector<Point>> trails; ///< Recent positions of each tracked object, oldest first
     std::vector<Region> regions;
+    std::vector<Segment> countingLines;
+    std::string group; ///< Of the frame's source. Empty if it is in none.
     bool isTracked = false;
+    bool removesDrift = false; ///< From trajectories
 
     bool operator==(const Measurements&) const = default;
 };

@@ -12,6 +12,9 @@ enum class Role {
     None,
     X,
     Y,
+    Z,    ///< In slices
+    Id,   ///< The number that the object has in a label image
+    Mask, ///< The object's pixels. Not exported.
     Radius,
     SemiAxis,
     Rho,         ///< A line's distance from the origin
@@ -24,9 +27,11 @@ enum class Role {
     Transform,   ///< A Homography from a reference image to the frame
     Matches,     ///< For each pair of points, x and y in a reference image and then in the frame. Not exported.
     ChannelMean, ///< The mean intensity in one channel
+    Intensity,   ///< Another statistic of the intensity
     Step,        ///< The step that found the row, counting from 1
     Manual,      ///< 1 for a row that the user drew
     Track,       ///< From 1, and 0 for none
+    Count,       ///< How many rows of another table lie inside
     Motion,      ///< Used to compute the speed. Not exported.
 };
 
@@ -34,7 +39,7 @@ enum class Role {
 enum class Dimension { None, Count, Length, Area, Volume, Speed };
 
 /// The alternatives of Column::Values, in order. A missing Float is NaN.
-enum class ColumnType { Float, Integer, FloatList, DoubleList };
+enum class ColumnType { Float, Integer, FloatList, DoubleList, Mask };
 
 /// How far a correct device's value may be from the CPU reference's. For a list, it limits the Euclidean distance.
 struct FieldTolerance {
@@ -55,8 +60,8 @@ struct Field {
     std::string_view csvNames; ///< For a list, the comma-separated names of its CSV columns. Empty leaves it out.
     bool isOptional = false;   ///< The detector does not always fill it
 
-    bool isList() const { return type == ColumnType::FloatList || type == ColumnType::DoubleList; }
-    bool isExported() const { return role != Role::Matches && role != Role::Motion; }
+    bool isList() const { return type != ColumnType::Float && type != ColumnType::Integer; }
+    bool isExported() const { return role != Role::Matches && role != Role::Motion && role != Role::Mask; }
     bool operator==(const Field&) const = default;
 };
 
@@ -76,6 +81,7 @@ struct Schema : Layer {
     /// - Segment: X and Y, twice
     /// - Keypoint: X, Y, and optionally Scale and Angle
     /// - Polygon: X, Y, Vertices
+    /// - Particle: X, Y, Mask
     ShapeKind shape = ShapeKind::Keypoint;
 
     std::span<const Field> fields;
@@ -83,12 +89,21 @@ struct Schema : Layer {
 
     bool has(Role role) const { return std::ranges::count(fields, role, &Field::role) > 0; }
 
-    /// Whether the rows are circles or ellipses. Such rows can be corrected by hand.
+    /// Whether the rows lie in a volume. Its first slice holds them all, and the others have the table with no rows.
+    bool isVolumetric() const { return has(Role::Z); }
+
+    /// Whether the rows are circles or ellipses.
     bool isRound() const { return shape == ShapeKind::Circle || shape == ShapeKind::Ellipse; }
 
-    /// Whether the rows are objects with an inside and a size. Such rows can be tracked, have their intensity measured,
-    /// and be excluded by score or on edges.
-    bool hasArea() const { return isRound() || (shape == ShapeKind::Polygon && has(Role::Size)); }
+    /// Whether the rows are objects with an inside and a size. Such rows have their intensity measured, and can be
+    /// excluded by score or on edges.
+    bool hasArea() const
+    {
+        return isRound() || shape == ShapeKind::Particle || (shape == ShapeKind::Polygon && has(Role::Size));
+    }
+
+    /// Whether each row has a position, which tracking needs.
+    bool hasPosition() const { return shape != ShapeKind::Line; }
 
     /// Whether statistics can summarise the rows.
     bool hasSize() const { return hasArea() || shape == ShapeKind::Segment || has(Role::Size); }
@@ -99,6 +114,8 @@ namespace fields {
 
 constexpr Field x{"x", Role::X, Dimension::Length};
 constexpr Field y{"y", Role::Y, Dimension::Length};
+constexpr Field z{"z", Role::Z, Dimension::Length, ColumnType::Float, FieldTolerance{.absolute = 0.25F}};
+constexpr Field mask{"mask", Role::Mask, Dimension::None, ColumnType::Mask};
 
 constexpr Field step{"step", Role::Step, Dimension::Count, ColumnType::Integer};
 constexpr Field brightness{"brightness"};
@@ -110,6 +127,9 @@ constexpr Field moveX{"move-x", Role::Motion}, moveY{"move-y", Role::Motion}, mo
 
 /// The mean intensity in one channel, as in "mean_c0".
 Field channelMean(int channel);
+
+/// The mean, standard deviation, min, max and sum in one channel, as in "sd_c0". An only channel has no suffix.
+std::array<Field, 5> intensities(int channel, int channels);
 
 } // namespace fields
 

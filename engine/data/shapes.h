@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/base/geometry.h"
+#include "engine/data/mask.h"
 
 #include <array>
 #include <optional>
@@ -74,10 +74,17 @@ struct Polygon {
     bool operator==(const Polygon&) const = default;
 };
 
+/// An object of any shape: its centroid and its pixels.
+struct Particle {
+    float x, y;
+    Mask mask;
+    bool operator==(const Particle&) const = default;
+};
+
 /// The shapes of a table's rows. The alternatives are in the order of ShapeKind.
 using Shapes = std::variant<std::vector<Circle>, std::vector<Ellipse>, std::vector<Line>, std::vector<Segment>,
-                            std::vector<Keypoint>, std::vector<Polygon>>;
-enum class ShapeKind { Circle, Ellipse, Line, Segment, Keypoint, Polygon };
+                            std::vector<Keypoint>, std::vector<Polygon>, std::vector<Particle>>;
+enum class ShapeKind { Circle, Ellipse, Line, Segment, Keypoint, Polygon, Particle };
 
 /// A shape's centre. A line has none.
 template <typename Type>

@@ -22,8 +22,10 @@ Column::Values missingValues(ColumnType type, std::size_t rows)
         return std::vector<std::int32_t>(rows);
     case ColumnType::FloatList:
         return std::vector<std::vector<float>>(rows);
-    default:
+    case ColumnType::DoubleList:
         return std::vector<std::vector<double>>(rows);
+    default:
+        return std::vector<Mask>(rows);
     }
 }
 
@@ -64,6 +66,10 @@ double factorFor(const Field& field, double scale)
 {
     if (field.dimension == Dimension::Area)
         return scale * scale;
+    if (field.dimension == Dimension::Volume)
+        return scale * scale * scale;
+    if (field.role == Role::Z)
+        return 1;
     return field.dimension == Dimension::Length || field.role == Role::Scale ? scale : 1;
 }
 
@@ -115,6 +121,15 @@ Field fields::channelMean(int channel)
     return {interned(fmt::format("mean_c{}", channel)), Role::ChannelMean};
 }
 
+std::array<Field, 5> fields::intensities(int channel, int channels)
+{
+    const auto field = [=](std::string_view name, Role role) {
+        return Field{.name = channels > 1 ? interned(fmt::format("{}_c{}", name, channel)) : name, .role = role};
+    };
+    return {field("mean", Role::ChannelMean), field("sd", Role::Intensity), field("min", Role::Intensity),
+            field("max", Role::Intensity), field("sum", Role::Intensity)};
+}
+
 std::optional<double> Column::number(std::size_t row) const
 {
     if (const auto* floats = std::get_if<std::vector<float>>(&values))
@@ -129,7 +144,9 @@ std::vector<double> Column::numbers(std::size_t row) const
 {
     return std::visit(
         [row]<typename Value>(const std::vector<Value>& all) {
-            if constexpr (isListValue<Value>)
+            if constexpr (std::is_same_v<Value, Mask>)
+                return std::vector<double>();
+            else if constexpr (isListValue<Value>)
                 return std::vector<double>(all[row].begin(), all[row].end());
             else
                 return std::vector<double>(1, all[row]);
@@ -193,6 +210,12 @@ std::optional<double> Table::number(Role role, std::size_t row) const
     return column ? column->number(row) : std::nullopt;
 }
 
+std::span<const Mask> Table::masks() const
+{
+    const Column* column = find(Role::Mask);
+    return column ? std::get<std::vector<Mask>>(column->values) : std::span<const Mask>();
+}
+
 Shapes Table::shapes() const
 {
     using enum Role;
@@ -207,6 +230,12 @@ Shapes Table::shapes() const
         return gather<Segment>(size_, find(X), find(Y), find(X, 1), find(Y, 1), find(Score));
     case ShapeKind::Keypoint:
         return gather<Keypoint>(size_, find(X), find(Y), find(Scale), find(Angle), find(Score));
+    case ShapeKind::Particle: {
+        std::vector<Particle> particles = gather<Particle>(size_, find(X), find(Y));
+        for (std::size_t row = 0; const data::Mask& mask : masks())
+            particles[row++].mask = mask;
+        return particles;
+    }
     default:
         std::vector<Polygon> polygons = gather<Polygon>(size_, find(X), find(Y));
         const auto& vertices = std::get<std::vector<std::vector<float>>>(find(Vertices)->values);
@@ -230,15 +259,11 @@ std::vector<Ellipse> Table::ellipses(double pixelAspect) const
 
 std::vector<Point> Table::centres() const
 {
+    if (schema_->shape != ShapeKind::Segment)
+        return schema_->hasPosition() ? gather<Point>(size_, find(Role::X), find(Role::Y)) : std::vector<Point>();
     std::vector<Point> centres;
-    std::visit(
-        [&centres](const auto& list) {
-            for (const auto& shape : list) {
-                if (const std::optional<Point> centre = centreOf(shape))
-                    centres.push_back(*centre);
-            }
-        },
-        shapes());
+    for (const Segment& segment : shapesAs<Segment>())
+        centres.push_back(*centreOf(segment));
     return centres;
 }
 
@@ -288,6 +313,9 @@ void Table::map(const ScaleOffset& mapping)
         if (field.role == Role::Vertices || field.role == Role::Matches) {
             for (std::vector<float>& numbers : edit<std::vector<float>>(field))
                 mapPoints(numbers, field.role == Role::Vertices ? 2 : 4, mapping);
+        } else if (field.role == Role::Mask) {
+            for (Mask& mask : edit<Mask>(field))
+                mask.map(mapping);
         } else if (field.role == Role::Transform) {
             for (std::vector<double>& matrix : edit<std::vector<double>>(field))
                 mapHomography(matrix, mapping);

@@ -7,7 +7,7 @@ namespace ocellus::inline data {
 /// One field's values, with one entry per row.
 struct Column {
     using Values = std::variant<std::vector<float>, std::vector<std::int32_t>, std::vector<std::vector<float>>,
-                                std::vector<std::vector<double>>>;
+                                std::vector<std::vector<double>>, std::vector<Mask>>;
 
     Field field;
     Values values;
@@ -15,7 +15,7 @@ struct Column {
     /// None if the value is missing, or a list.
     std::optional<double> number(std::size_t row) const;
 
-    /// A list's items, or a single number.
+    /// A list's items, or a single number. A mask has none.
     std::vector<double> numbers(std::size_t row) const;
 
     /// Missing values are equal.
@@ -60,6 +60,9 @@ public:
         return std::get<std::vector<Value>>(columnFor(field).values);
     }
 
+    /// Empty unless the rows are particles.
+    std::span<const Mask> masks() const;
+
     Shapes shapes() const;
 
     /// For a caller that knows the table's ShapeKind.
@@ -80,6 +83,9 @@ public:
 
     /// Appends rows of the same schema. A column that one table lacks gets missing values, or is dropped if optional.
     void append(Table other);
+
+    /// Adds that column, or replaces the one of its name.
+    void set(Column column) { columnFor(column.field) = std::move(column); }
 
     /// Converts positions and lengths to the mapping's source coordinates.
     void map(const ScaleOffset& mapping);

@@ -143,7 +143,8 @@ UnitScale UnitScale::of(const FrameResult& result)
     const LengthUnit unit = result.measurements.unit;
     if (!size || unit == LengthUnit::Pixel)
         return {.isTimed = result.frame.rate.has_value()};
-    return {unit, size->x / sizeOf(unit), size->y / sizeOf(unit), result.frame.rate.has_value()};
+    return {unit, size->x / sizeOf(unit), size->y / sizeOf(unit), result.frame.rate.has_value(),
+            size->sliceSpacing() * std::sqrt(size->x * size->y) / sizeOf(unit)};
 }
 
 double UnitScale::length(double pixels) const

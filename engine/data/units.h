@@ -48,6 +48,7 @@ struct UnitScale {
     LengthUnit unit = LengthUnit::Pixel;
     double x = 1, y = 1;
     bool isTimed = false;
+    double z = 1; ///< Of a slice
 
     static UnitScale of(const FrameResult& result);
 

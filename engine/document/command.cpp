@@ -22,7 +22,7 @@ std::string unambiguousPath(const std::string& path)
     return isPlain || path == "." ? path : "./" + path;
 }
 
-std::string optionsOf(const analysis::MeasurementSettings& measurementSettings)
+std::string optionsOf(const analysis::MeasurementSettings& measurementSettings, const PathFormatter& formatPath)
 {
     std::string line;
     if (measurementSettings.pixelSize)
@@ -37,6 +37,14 @@ std::string optionsOf(const analysis::MeasurementSettings& measurementSettings)
         line += " --drop-cut";
     if (measurementSettings.scoreLimit > 0)
         line += fmt::format(" --score-limit {}", measurementSettings.scoreLimit);
+    for (const analysis::ColumnFilter& filter : measurementSettings.filters)
+        line += " --filter " + shellQuote(filter.text());
+    for (const Segment& counting : measurementSettings.countingLines)
+        line += " --count-line=" + analysis::formatCountingLine(counting);
+    for (const analysis::GroupMember& member : measurementSettings.groups)
+        line += " " + shellQuote(fmt::format("--group={}={}", member.group, formatPath(member.path)));
+    for (const std::string& column : measurementSettings.comparedColumns)
+        line += " --compare " + shellQuote(column);
     return line;
 }
 
@@ -91,7 +99,7 @@ std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline&
     analysis::MeasurementSettings stated = measurementSettings;
     if (!stated.calibrations.empty() && commandHasCalibrations(inputs, stated))
         stated.pixelSize = Length{stated.calibrations.back().micrometres};
-    line += optionsOf(stated);
+    line += optionsOf(stated, formatPath);
 
     for (const Step& step : pipeline) {
         if (!step.enabled)

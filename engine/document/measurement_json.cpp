@@ -22,25 +22,35 @@ float requiredIn(const JsonReader& fields, std::string_view key, Range range = a
     return static_cast<float>(*value);
 }
 
+Json jsonOfPoints(std::span<const Point> points)
+{
+    Json json = Json::array();
+    for (const Point point : points)
+        json.push_back({{"x", numberOf(point.x)}, {"y", numberOf(point.y)}});
+    return json;
+}
+
+std::vector<Point> pointsIn(const JsonReader& fields)
+{
+    std::vector<Point> points;
+    for (const Json& json : fields.list("points")) {
+        const JsonReader point(json, "point");
+        points.push_back({requiredIn(point, "x"), requiredIn(point, "y")});
+    }
+    return points;
+}
+
 Json toJson(const Region& region)
 {
-    Json points = Json::array();
-    for (const Point point : region.points)
-        points.push_back({{"x", numberOf(point.x)}, {"y", numberOf(point.y)}});
     return {{"shape", analysis::regionKindNames.at(static_cast<std::size_t>(region.kind))},
             {"leave-out", region.isExcluded},
-            {"points", points}};
+            {"points", jsonOfPoints(region.points)}};
 }
 
 Region regionOf(const JsonReader& fields)
 {
-    Region region{fields.choice("shape", analysis::regionKindNames, Region::Kind::Rectangle),
-                  {},
+    Region region{fields.choice("shape", analysis::regionKindNames, Region::Kind::Rectangle), pointsIn(fields),
                   fields.flag("leave-out", false)};
-    for (const Json& json : fields.list("points")) {
-        const JsonReader point(json, "point");
-        region.points.push_back({requiredIn(point, "x"), requiredIn(point, "y")});
-    }
     analysis::checkRegion(region);
     return region;
 }
@@ -48,7 +58,12 @@ Region regionOf(const JsonReader& fields)
 Json toJson(const analysis::Correction& correction, const std::filesystem::path& folder)
 {
     Json json = document::toJson(correction.file, folder);
-    json["frame"] = correction.page;
+    const bool isInVolume = correction.page == analysis::Correction::wholeVolume;
+    json[isInVolume ? "slice" : "frame"] = isInVolume ? correction.particles.slice : correction.page;
+    if (correction.shape == ShapeKind::Particle) {
+        json["particles"] = analysis::ParticleEdit::kindNames.at(static_cast<std::size_t>(correction.particles.kind));
+        json["points"] = jsonOfPoints(correction.particles.points);
+    }
     for (const auto& [key, outline] : {std::pair("found", correction.found), std::pair("drawn", correction.drawn)}) {
         if (!outline)
             continue;
@@ -62,8 +77,23 @@ Json toJson(const analysis::Correction& correction, const std::filesystem::path&
     return json;
 }
 
+analysis::Correction particleCorrectionOf(const JsonReader& fields, const std::filesystem::path& folder)
+{
+    using analysis::ParticleEdit;
+    const ParticleEdit edit{fields.choice("particles", ParticleEdit::kindNames, ParticleEdit::Kind::Delete),
+                            pointsIn(fields), fields.count("slice").value_or(0)};
+    if (edit.points.empty())
+        throw Error(ErrorKind::Usage, R"(it needs "points")");
+    return {.file = sourceOf(fields, folder),
+            .page = fields.has("slice") ? analysis::Correction::wholeVolume : fields.count("frame").value_or(0),
+            .shape = ShapeKind::Particle,
+            .particles = edit};
+}
+
 analysis::Correction correctionOf(const JsonReader& fields, const std::filesystem::path& folder)
 {
+    if (fields.has("particles"))
+        return particleCorrectionOf(fields, folder);
     if (!fields.has("found") && !fields.has("drawn"))
         throw Error(ErrorKind::Usage, R"(it needs a circle that was "found", or one that was "drawn")");
     const bool isEllipse = fields.child(fields.has("found") ? "found" : "drawn").has("a");
@@ -116,6 +146,16 @@ Json toJson(const analysis::MeasurementSettings& measurementSettings, const std:
     }
     for (const analysis::Correction& correction : measurementSettings.corrections)
         json["corrections"].push_back(toJson(correction, folder));
+    for (const analysis::ColumnFilter& filter : measurementSettings.filters)
+        json["filters"].push_back(filter.text());
+    for (const Segment& line : measurementSettings.countingLines)
+        json["count-lines"].push_back(analysis::formatCountingLine(line));
+    for (const analysis::GroupMember& member : measurementSettings.groups) {
+        json["groups"].push_back(document::toJson(Input{member.path}, folder));
+        json["groups"].back()["name"] = member.group;
+    }
+    for (const std::string& column : measurementSettings.comparedColumns)
+        json["compare"].push_back(column);
     return json;
 }
 
@@ -136,6 +176,15 @@ analysis::MeasurementSettings measurementSettingsOf(const JsonReader& fields, co
     readEach(fields.list("regions"), "region", measurementSettings.regions, regionOf);
     readEach(fields.list("corrections"), "correction", measurementSettings.corrections,
              [&](const JsonReader& each) { return correctionOf(each, folder); });
+    for (const Json& text : fields.list("filters"))
+        measurementSettings.filters.push_back(analysis::ColumnFilter::parse(textOf(text)));
+    for (const Json& text : fields.list("count-lines"))
+        measurementSettings.countingLines.push_back(analysis::parseCountingLine(textOf(text)));
+    readEach(fields.list("groups"), "group", measurementSettings.groups, [&](const JsonReader& each) {
+        return analysis::GroupMember{each.text("name"), sourceOf(each, folder).path};
+    });
+    for (const Json& column : fields.list("compare"))
+        measurementSettings.comparedColumns.push_back(textOf(column));
     return measurementSettings;
 }
 

@@ -82,12 +82,50 @@ void readCell(const Json& json, const Field& field, Table& table, std::size_t ro
         return;
     case ColumnType::DoubleList:
         table.edit<std::vector<double>>(field)[row] = numberListOf<double>(json, field);
+        return;
+    case ColumnType::Mask:
+        return; // Masks are not among the rows.
     }
 }
 
-Table readTable(const Json& rows, const Schema& schema)
+Mask maskOf(const Json& json)
 {
-    Table table(schema, listOf(rows, schema.name).size());
+    constexpr std::size_t header = 5;
+    if (listOf(json, "masks").size() <= header || (json.size() - header) % 2 != 0)
+        throw Error(ErrorKind::File, "a mask has the wrong length");
+    const auto [width, height] = checkedShape(countOf(json[0], "masks"), countOf(json[1], "masks"), 1).size();
+    std::vector<Chord> chords;
+    for (std::size_t i = header; i < json.size(); i += 2) {
+        const auto start = static_cast<int>(numberOf(json[i], "masks", {0, 1.0 * width * height - 1}));
+        const auto length = static_cast<int>(numberOf(json[i + 1], "masks", {1, 1.0 * (width - start % width)}));
+        chords.push_back({start % width, start % width + length, start / width});
+    }
+    constexpr Range anyOffset{-1.0 * maxSide, maxSide};
+    return Mask::of({width, height}, std::move(chords),
+                    {numberOf(json[2], "masks", {1.0 / maxSide, maxSide}), numberOf(json[3], "masks", anyOffset),
+                     numberOf(json[4], "masks", anyOffset)});
+}
+
+/// Reads the masks, and returns the intensity columns that it added.
+std::vector<Field> readParticles(const Json& frame, Table& table)
+{
+    std::ranges::transform(listOf(memberOf(frame, "masks"), "masks", table.size()),
+                           table.edit<Mask>(fields::mask).begin(), maskOf);
+    std::vector<Field> intensities;
+    const auto channels = static_cast<int>(numberOf(memberOf(frame, "channels"), "channels", {1, maxChannels}));
+    for (int channel = 0; channel < channels; ++channel) {
+        for (const Field& field : fields::intensities(channel, channels))
+            table.edit(intensities.emplace_back(field));
+    }
+    return intensities;
+}
+
+Table readTable(const Json& frame, const Schema& schema)
+{
+    const Json& rows = listOf(memberOf(frame, schema.name), schema.name);
+    Table table(schema, rows.size());
+    const bool isParticles = schema.shape == ShapeKind::Particle;
+    const std::vector<Field> intensities = isParticles ? readParticles(frame, table) : std::vector{fields::brightness};
     for (std::size_t row = 0; row < table.size(); ++row) {
         const Json& json = rows[row];
         const auto readIfPresent = [&](const Field& field) {
@@ -97,7 +135,7 @@ Table readTable(const Json& rows, const Schema& schema)
             return isPresent;
         };
         for (const Field& field : schema.fields) {
-            if (field.isOptional && row == 0)
+            if ((field.isOptional && row == 0) || (field.role == Role::Averaged && json.value("manual", Json()) == 1))
                 readIfPresent(field);
             else if (field.isExported() && table.find(field.name))
                 readCell(memberOf(json, field.name), field, table, row);
@@ -105,9 +143,11 @@ Table readTable(const Json& rows, const Schema& schema)
         readIfPresent(fields::step);
         if (!schema.hasArea())
             continue;
-        table.edit(fields::brightness);
-        readIfPresent(fields::brightness);
-        for (int channel = 0; readIfPresent(fields::channelMean(channel));)
+        for (const Field& field : intensities) {
+            table.edit(field);
+            readIfPresent(field);
+        }
+        for (int channel = 0; !isParticles && readIfPresent(fields::channelMean(channel));)
             ++channel;
         readCell(memberOf(json, fields::manual.name), fields::manual, table, row);
 
@@ -140,6 +180,13 @@ FrameMotion motionOf(const Json& json)
     return motion;
 }
 
+AutomaticValue automaticValueOf(const Json& json)
+{
+    const Json& value = memberOf(json, "value");
+    return {interned(textOf(memberOf(json, "setting"))), value.is_string() ? 0 : floatOf(value, "value"),
+            countIn(json, "step") - 1, value.is_string() ? interned(textOf(value)) : ""};
+}
+
 /// Its tables are in the order of `schemas`.
 FrameResult resultOf(const Json& json, std::span<const Schema* const> schemas)
 {
@@ -152,13 +199,11 @@ FrameResult resultOf(const Json& json, std::span<const Schema* const> schemas)
         result.motion = motionOf(json["motion"]);
     if (json.contains("automatic")) {
         for (const Json& each : listOf(json["automatic"], "automatic"))
-            result.detections.automatic.push_back({interned(textOf(memberOf(each, "setting"))),
-                                                   floatOf(memberOf(each, "value"), "value"),
-                                                   countIn(each, "step") - 1});
+            result.detections.automatic.push_back(automaticValueOf(each));
     }
     for (const Schema* schema : schemas) {
         if (json.contains(std::string(schema->name)))
-            result.detections.tables.push_back(readTable(memberOf(json, schema->name), *schema));
+            result.detections.tables.push_back(readTable(json, *schema));
     }
     return result;
 }

@@ -15,7 +15,8 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view workspaceFormat = "ocellus-workspace";
 
-/// Version 2 added the measurement settings, and version 3 series, rulers and the styles of channels.
+/// Version 2 added the measurement settings, and version 3 series, rulers, the styles of channels, filters, counting
+/// lines, groups and corrections of particles.
 constexpr int workspaceVersion = 3;
 
 void forEachPath(Document& document, const std::function<void(std::string&)>& change)
@@ -26,6 +27,8 @@ void forEachPath(Document& document, const std::function<void(std::string&)>& ch
         change(correction.file.path);
     for (Calibration& calibration : document.measurementSettings.calibrations)
         change(calibration.source.path);
+    for (analysis::GroupMember& member : document.measurementSettings.groups)
+        change(member.path);
     for (Step& step : document.pipeline) {
         for (const Setting& setting : step.allSettings()) {
             Value value = step.settings.valueOf(setting);

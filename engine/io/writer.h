@@ -18,7 +18,7 @@ public:
     virtual void write(const FrameResult& result) = 0;
 
     /// Finishes and flushes the file, and returns it uncommitted. The writer cannot be used afterwards.
-    std::unique_ptr<platform::StagedFile> close()
+    virtual std::unique_ptr<platform::StagedFile> close()
     {
         finish();
         file_->close();
@@ -26,6 +26,9 @@ public:
     }
 
 protected:
+    /// For a writer that passes its frames on to another, and overrides close().
+    Writer() = default;
+
     platform::StagedFile& file() const { return *file_; }
     virtual void finish() {}
 

@@ -11,7 +11,7 @@
 namespace ocellus::opencl {
 namespace {
 
-constexpr std::size_t maxLists = 64;
+constexpr std::size_t maxLists = 256;
 
 Extent extentOf(int x, int y, int z)
 {
@@ -196,7 +196,7 @@ ListInfo Recorder::addList(std::size_t estimate)
     if (counter == 0)
         recording_.counters = filledBuffer(maxLists, 0).id;
     if (counter == maxLists)
-        throw std::logic_error("a step has more lists than counters");
+        throw Error(ErrorKind::Usage, "its input has too many channels. Choose one with the channel step first.");
 
     // Add headroom, so that later frames fit too.
     auto capacity = static_cast<std::uint32_t>(std::max<std::size_t>(estimate, 1));

@@ -101,6 +101,8 @@ public:
     /// By default it has the input's format.
     void setFurtherInputFormat(PixelFormat format) { furtherFormat_ = format; }
 
+    bool hasFurtherInput() const { return furtherFormat_.has_value(); }
+
     /// A buffer filled with `value`, shared between tiles. All of a step's fills run together, before its first launch.
     Buffer<std::uint32_t> filledBuffer(std::size_t count, std::uint32_t value);
 
@@ -110,6 +112,14 @@ public:
     {
         const ListInfo info = addList(estimate);
         return {buffer<Item>(info.capacity), info};
+    }
+
+    /// Like list(), with all items set to zero.
+    template <typename Item>
+    AppendBuffer<Item> zeroedList(std::size_t estimate)
+    {
+        const ListInfo info = addList(estimate);
+        return {{filledBuffer(info.capacity * sizeof(Item) / sizeof(std::uint32_t), 0).id}, info};
     }
 
     /// Like list(), but cleared for each tile of this pass. `estimate` must be the same for every tile.

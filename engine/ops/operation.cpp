@@ -15,6 +15,15 @@ namespace ocellus::ops {
     ENTRY(cannyOperation)                                                                                              \
     ENTRY(medianOperation)                                                                                             \
     ENTRY(thresholdOperation)                                                                                          \
+    ENTRY(erodeOperation)                                                                                              \
+    ENTRY(dilateOperation)                                                                                             \
+    ENTRY(openOperation)                                                                                               \
+    ENTRY(closeOperation)                                                                                              \
+    ENTRY(topHatOperation)                                                                                             \
+    ENTRY(fillHolesOperation)                                                                                          \
+    ENTRY(distanceOperation)                                                                                           \
+    ENTRY(watershedOperation)                                                                                          \
+    ENTRY(labelOperation)                                                                                              \
     ENTRY(invertOperation)                                                                                             \
     ENTRY(channelOperation)                                                                                            \
     ENTRY(cropOperation)                                                                                               \
@@ -26,6 +35,8 @@ namespace ocellus::ops {
     ENTRY(kernelOperation)                                                                                             \
     ENTRY(circlesOperation)                                                                                            \
     ENTRY(ellipsesOperation)                                                                                           \
+    ENTRY(particlesOperation)                                                                                          \
+    ENTRY(spotsOperation)                                                                                              \
     ENTRY(trackOperation)                                                                                              \
     ENTRY(linesOperation)                                                                                              \
     ENTRY(segmentsOperation)                                                                                           \
@@ -113,6 +124,10 @@ void setSceneGeometry(Pipeline& pipeline, const Frame& frame, std::span<const Re
         const Operation& operation = operationOf(pipeline[index]);
         SceneGeometry& scene = pipeline[index].settings.scene;
         scene = {operation.usesPixelAspect ? frame.pixelAspect() : 1};
+        if (searchesVolume(pipeline, static_cast<int>(index)))
+            scene.sliceSpacing =
+                frame.sliceSpacing() /
+                outputGeometryOf(std::span(pipeline).first(index), frame.image.shape().size()).mapping.scale;
         if (!operation.usesRegions)
             continue;
         const OutputGeometry input = outputGeometryOf(std::span(pipeline).first(index), frame.image.shape().size());
@@ -134,6 +149,34 @@ std::optional<int> matchStepIndex(const Pipeline& pipeline)
     return std::nullopt;
 }
 
+Pipeline withOnlyGeometry(Pipeline steps)
+{
+    bool isBeforeWarp = false;
+    for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+        const SpatialEffect effect = operationOf(*step).spatialEffect;
+        isBeforeWarp |= step->enabled && effect == SpatialEffect::Warp;
+        const bool isFilter = step->operation->role == OperationInfo::Role::Filter;
+        if (!step->enabled ||
+            !(effect == SpatialEffect::CropOrResize || effect == SpatialEffect::Warp || (isBeforeWarp && isFilter)))
+            *step = {step->operation, {}, false};
+    }
+    return steps;
+}
+
+bool hasFilters(const Pipeline& steps)
+{
+    return !std::ranges::equal(steps, withOnlyGeometry(steps), [](const Step& step, const Step& kept) {
+        return step.enabled == kept.enabled || step.operation->role == OperationInfo::Role::Detector ||
+               !operationOf(step).record;
+    });
+}
+
+const Setting* labelSettingOf(const Step& step)
+{
+    const Setting* setting = step.operation->imageSetting();
+    return step.enabled && setting && setting->holdsLabels && step.settings.has(setting->name) ? setting : nullptr;
+}
+
 int regionMarginOf(const Pipeline& pipeline)
 {
     int margin = 0;
@@ -150,7 +193,7 @@ OutputKind outputKindOf(const Pipeline& pipeline)
     for (const Step& step : pipeline) {
         if (step.enabled && step.operation->role == OperationInfo::Role::Volume &&
             outputKind != OutputKind::SingleImage)
-            outputKind = operationOf(step).isProjection ? OutputKind::SingleImage : OutputKind::Volume;
+            outputKind = step.operation->isProjection ? OutputKind::SingleImage : OutputKind::Volume;
     }
     return outputKind;
 }

@@ -38,6 +38,13 @@ struct VolumeFormat {
 
     /// The volume as one grey image, with a row for each slice.
     PixelFormat asRows() const { return {{static_cast<int>(slice.shape.samples()), depth}, slice.type}; }
+    /// Likewise, but with a pixel for each of a slice's. Detectors see the volume like this.
+    PixelFormat asPixelRows() const
+    {
+        return {{static_cast<int>(slice.shape.pixels()), depth, slice.shape.channels}, slice.type};
+    }
+
+    GridSize gridSize() const { return {slice.shape.width, slice.shape.height, depth}; }
     bool operator==(const VolumeFormat&) const = default;
 };
 
@@ -95,9 +102,8 @@ struct Operation {
     /// `input` is the full image's shape. By default, a pixel depends only on itself.
     Footprint (*footprint)(const Settings&, Shape input) = [](const Settings&, Shape) { return Footprint{}; };
 
-    /// For a volume step. Its `record`, if any, runs on each slice first.
+    /// For a volume step, whose `record`, if any, runs on each slice first. Or for a detector with a volume schema.
     VolumePass (*acrossSlices)(const Settings&, const VolumeFormat& input) = nullptr;
-    bool isProjection = false; ///< It reduces the volume to one image
 
     /// For a step that searches for a reference image. With a `followUp`, the reference defaults to the first frame.
     ReferencePreparation (*preparation)(const Settings&, const Image& reference) = nullptr;
@@ -115,13 +121,22 @@ struct Operation {
     /// The CPU reference of `acrossSlices`.
     std::vector<Image> (*referenceOfVolume)(const Settings&, std::span<const Image> slices,
                                             const std::optional<PixelSize>&) = nullptr;
+
+    /// The CPU reference of a detector's `acrossSlices`.
+    Detections (*referenceInVolume)(const Settings&, std::span<const Image> slices) = nullptr;
+
     Tolerance tolerance;
     SpatialEffect spatialEffect = SpatialEffect::ShiftInvariant;
 
     /// Derives hidden settings from what is upstream. Called on a worker thread, once per sequence.
     void (*adapt)(Settings&, const Upstream&) = nullptr;
     bool readsFirstFrame = false;
-    bool makesMask = false; ///< Its result is 0 or 255, whatever the bit depth of its input
+    bool makesMask = false;       ///< Its result is 0 or 255, whatever the bit depth of its input
+    bool takesOneChannel = false; ///< It is recorded once for each channel
+
+    /// A detector that gets all channels, and measures its objects in them. After a filter, it is given the unfiltered
+    /// frame as its further input.
+    bool measuresFrame = false;
 
     /// The pixels it needs around a region of interest to detect everything whose centre is inside.
     int (*regionMargin)(const Settings&) = nullptr;
@@ -137,6 +152,15 @@ const Operation& operationOf(const Step& step);
 
 /// Also finds unlisted operations.
 const Operation& operationNamed(std::string_view name);
+
+/// The steps with the filters disabled, except those that crop, resize or align, and those that an alignment needs.
+Pipeline withOnlyGeometry(Pipeline steps);
+
+/// Whether withOnlyGeometry() would change the pixels that these steps give.
+bool hasFilters(const Pipeline& steps);
+
+/// The setting that names the step's label image, if it has such a setting and that is given.
+const Setting* labelSettingOf(const Step& step);
 
 /// The largest of its steps' region margins.
 int regionMarginOf(const Pipeline& pipeline);

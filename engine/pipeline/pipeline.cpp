@@ -40,12 +40,24 @@ void Step::check() const
         operation->validate(settings);
 }
 
+bool searchesVolume(const Pipeline& pipeline, int index)
+{
+    bool isInVolume = false;
+    for (const Step& step : std::span(pipeline).first(index)) {
+        if (step.enabled && step.operation->isProjection)
+            return false;
+        isInVolume |= step.enabled && step.operation->role == OperationInfo::Role::Volume;
+    }
+    return isInVolume && pipeline[index].operation->volumeSchema;
+}
+
 Detections tablesOf(const Pipeline& pipeline)
 {
     Detections detections;
     for (int index = 0; index < std::ssize(pipeline); ++index) {
         if (const Schema* schema = pipeline[index].operation->schema; schema && pipeline[index].enabled) {
-            Detections own{{Table(*schema)}};
+            Detections own{
+                {Table(searchesVolume(pipeline, index) ? *pipeline[index].operation->volumeSchema : *schema)}};
             own.setStep(index);
             detections.append(std::move(own));
         }
@@ -75,7 +87,7 @@ std::vector<const Layer*> layersOf(Catalogue catalogue)
         if (operation->schema)
             layers.push_back(operation->schema);
     }
-    layers.insert(layers.end(), {&nearMissLayer, &trackLayer});
+    layers.insert(layers.end(), {&labelLayer, &nearMissLayer, &trackLayer});
     return layers;
 }
 

@@ -25,6 +25,11 @@ struct OperationInfo {
 
     const Schema* schema = nullptr; ///< Of the table that a detector makes
 
+    /// Of the table that it makes in a volume, for a detector that searches one in three dimensions.
+    const Schema* volumeSchema = nullptr;
+
+    bool isProjection = false; ///< It reduces a volume to one image
+
     /// For an operation with a further input: the setting that names the earlier step whose output that is, counting
     /// from 1. The number 0 is the frame before any step.
     const IntParameter* furtherInput = nullptr;
@@ -67,6 +72,9 @@ struct Step {
 
 using Pipeline = std::vector<Step>;
 
+/// Whether the step at that index is a detector that searches a volume in three dimensions.
+bool searchesVolume(const Pipeline& pipeline, int index);
+
 /// The tables that the pipeline makes, with no rows.
 Detections tablesOf(const Pipeline& pipeline);
 
@@ -74,7 +82,7 @@ Detections tablesOf(const Pipeline& pipeline);
 /// its index before the edit, or -1 for a new step. A reference to a removed step moves to that step's input.
 void renumberStepReferences(Pipeline& edited, std::span<const int> order);
 
-/// Everything that can be drawn: each detector's table, then the near misses and the tracks.
+/// Everything that can be drawn: each detector's table, then the labels, the near misses and the tracks.
 std::vector<const Layer*> layersOf(Catalogue catalogue);
 
 /// Parses command-line arguments: an operation's name, then any number of KEY=VALUE.

@@ -103,7 +103,7 @@ Setting::Setting(const MatrixParameter& table)
 }
 
 Setting::Setting(const ImageFileParameter& image)
-    : kind(Kind::ImageFile), name(image.name), label(image.label), help(image.help)
+    : kind(Kind::ImageFile), name(image.name), label(image.label), help(image.help), holdsLabels(image.holdsLabels)
 {
 }
 

@@ -88,6 +88,9 @@ struct MatrixParameter {
 /// Declares a setting that names an image file.
 struct ImageFileParameter {
     std::string_view name, label, help;
+
+    /// The file is a label image with a frame for each frame of the source, and its name may hold {name}.
+    bool holdsLabels = false;
 };
 
 /// Declares a setting of one line of text, stored verbatim.
@@ -116,6 +119,9 @@ struct LoadedImage {
     std::vector<double> means; ///< Per channel
     /// Computed by the executor if a step searches for this image.
     std::shared_ptr<const ops::ReferenceFeatures> features;
+
+    /// For a label image: its numbers, in ascending order. `image` is UInt32, and holds their ranks from 1.
+    std::vector<std::int32_t> labels;
 
     bool operator==(const LoadedImage& other) const
     {
@@ -192,6 +198,7 @@ struct Setting {
     Range range;
     double initialValue = 0;
     bool isInteger = false;
+    bool holdsLabels = false;
     std::span<const std::string_view> options;
     Value defaultValue;
     RelevanceTest relevant = nullptr;
@@ -206,6 +213,7 @@ std::string formatValue(const Value& value);
 struct SceneGeometry {
     double pixelAspect = 1;      ///< See Frame::pixelAspect()
     std::vector<Region> regions; ///< Of interest, in the coordinates of the step's input
+    double sliceSpacing = 1;     ///< See PixelSize::sliceSpacing()
 
     bool operator==(const SceneGeometry&) const = default;
 };

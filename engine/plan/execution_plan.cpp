@@ -9,8 +9,11 @@ ExecutionPlan::ExecutionPlan(const Pipeline& pipeline)
         const Step& step = pipeline[i];
         const ops::Operation& operation = ops::operationOf(step);
         // A step with no per-frame work becomes a placeholder, so that changing it does not invalidate a cached volume.
-        last.list.push_back(step.enabled && operation.record ? step : Step{step.operation, {}, false});
-        if (!step.enabled || !operation.acrossSlices)
+        const bool isAcross = step.enabled && (operation.info.volumeSchema ? searchesVolume(pipeline, i)
+                                                                           : operation.acrossSlices != nullptr);
+        const bool hasFrameWork = step.enabled && operation.record && !searchesVolume(pipeline, i);
+        last.list.push_back(hasFrameWork ? step : Step{step.operation, {}, false});
+        if (!isAcross)
             continue;
 
         if (phases.empty() || std::ranges::any_of(last.list, &Step::enabled))

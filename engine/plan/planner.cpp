@@ -56,7 +56,14 @@ const Planner::CacheEntry& Planner::find(const Kind& work, PixelFormat input)
     CacheEntry cached{work, input};
     record(cached);
     cache_.push_front(std::move(cached));
+    // A step that measures a label image has a stage for each frame, which holds that image.
     constexpr std::size_t maxCached = 256;
+    constexpr std::ptrdiff_t maxWithLabels = 16;
+    const auto holdsLabels = [](const CacheEntry& entry) {
+        return std::holds_alternative<Step>(entry.work) && ops::labelSettingOf(std::get<Step>(entry.work));
+    };
+    if (std::ranges::count_if(cache_, holdsLabels) > maxWithLabels)
+        cache_.erase(std::next(std::find_if(cache_.rbegin(), cache_.rend(), holdsLabels)).base());
     if (cache_.size() > maxCached)
         cache_.pop_back();
     return cache_.front();

@@ -36,7 +36,8 @@ struct PreviewCache {
     InputOverrides overrides;
     std::optional<Frame> frame; ///< Set if the job had only one frame
     StepOutputCache stepOutputs;
-    std::vector<CachedVolume> volumes; ///< Each is computed from the previous one
+    std::vector<CachedVolume> volumes;      ///< Each is computed from the previous one
+    std::optional<CachedVolume> unfiltered; ///< What a detector in the volume measures, if it searches a filtered one
 };
 
 /// A reference image with its features. `steps`, `source` and `frame` are the cache key.

@@ -278,6 +278,13 @@ Task executeRest(JobContext& context, const plan::StepRange& tail, FrameState& s
     state.result = std::move(nextState.result);
 }
 
+bool needsUnfilteredFrame(const Pipeline& steps, int index)
+{
+    const Step& step = steps[index];
+    return step.enabled && ops::operationOf(step).measuresFrame && !step.furtherInput &&
+           ops::hasFilters({steps.begin(), steps.begin() + index});
+}
+
 /// The number of the earliest step whose output a later one reads and does not have yet.
 std::optional<int> firstOutputToKeep(const plan::StepRange& steps)
 {
@@ -318,6 +325,23 @@ Task executeKeepingOutputOf(int number, JobContext& context, const plan::StepRan
     co_await executeRest(context, tail, state, destination, kept);
 }
 
+/// Gives each step that measures the frame, and comes after a filter, the unfiltered frame as its further input.
+Task keepUnfilteredFrames(JobContext& context, plan::StepRange& steps, FrameState& state, bool isOnlyFrame)
+{
+    for (int i = 0; i < std::ssize(steps.list); ++i) {
+        if (!needsUnfilteredFrame(steps.list, i))
+            continue;
+        const plan::StepRange geometry{ops::withOnlyGeometry({steps.list.begin(), steps.list.begin() + i}),
+                                       steps.first};
+        FrameState copy{state.result, state.volume, state.slice};
+        const FrameDestination destination{.isOnlyFrame = isOnlyFrame, .onEnqueued = [] {}};
+        std::shared_ptr<Volume> kept;
+        co_await executeAndKeep(context, geometry, copy, destination, kept);
+        steps.list[i].furtherInput = kept->format().slice;
+        state.furtherInputs[steps.first + i] = kept;
+    }
+}
+
 } // namespace
 
 FrameState FrameState::continuedIn(std::shared_ptr<Volume> pixels)
@@ -345,6 +369,14 @@ Surface FrameState::pixels() const
 Task executeFrame(JobContext& context, const plan::StepRange& steps, FrameState& state,
                   const FrameDestination& destination)
 {
+    for (int i = 0; i < std::ssize(steps.list); ++i) {
+        if (needsUnfilteredFrame(steps.list, i)) {
+            plan::StepRange supplied = steps;
+            co_await keepUnfilteredFrames(context, supplied, state, destination.isOnlyFrame);
+            co_await executeFrame(context, supplied, state, destination);
+            co_return;
+        }
+    }
     if (const std::optional<int> number = firstOutputToKeep(steps)) {
         co_await executeKeepingOutputOf(*number, context, steps, state, destination);
         co_return;

@@ -120,7 +120,8 @@ bool PipelineResolver::dependsOn(const Frame& frame) const
     return ops::hasPhysicalLengths(given_) || frame.pixelAspect() != 1 || !context_.job().overrides.regions.empty() ||
            (frame.image.shape().channels == 3 && !frame.isColour()) ||
            std::ranges::any_of(given_, [](const Step& step) {
-               return needsFirstFrameAsReference(step) || (step.enabled && ops::operationOf(step).adapt);
+               return needsFirstFrameAsReference(step) || ops::labelSettingOf(step) ||
+                      (step.enabled && ops::operationOf(step).adapt);
            });
 }
 
@@ -129,8 +130,10 @@ Task PipelineResolver::resolveFor(const Frame& frame, ScaleOffset toFrame)
     const FrameKind key{frame.sequenceStart(), frame.image.type(),
                         frame.isColour(),      ops::hasPhysicalLengths(given_) ? frame.pixelSize : std::nullopt,
                         frame.pixelAspect(),   frame.image.shape().size()};
-    if (resolvedFor_ == key)
+    if (resolvedFor_ == key) {
+        co_await readLabels(frame);
         co_return;
+    }
     resolvedFor_.reset();
     resolved_ = ops::withLengthsInPixels(given_, frame);
     ops::setSceneGeometry(resolved_, frame, context_.job().overrides.regions, toFrame);
@@ -143,7 +146,29 @@ Task PipelineResolver::resolveFor(const Frame& frame, ScaleOffset toFrame)
             throw error.inStep(index, resolved_[index].operation->name);
         }
     }
+    co_await readLabels(frame);
     resolvedFor_ = key;
+}
+
+Task PipelineResolver::readLabels(const Frame& frame)
+{
+    for (int index = 0; index < std::ssize(given_); ++index) {
+        const Setting* setting = ops::labelSettingOf(given_[index]);
+        const auto* file = setting ? std::get_if<FileName>(&given_[index].settings.valueOf(*setting)) : nullptr;
+        if (!file)
+            continue;
+        auto read = [&files = context_.resources.files, pattern = file->path, frame,
+                     isVolume = searchesVolume(given_, index)](const Job& /*job*/) {
+            return files.readLabels(pattern, frame, isVolume);
+        };
+        std::future<LoadedImage> reading = context_.runOn(context_.resources.decoders, std::move(read));
+        try {
+            LoadedImage labels = co_await reading;
+            resolved_[index].settings.set(*setting, std::move(labels));
+        } catch (const Error& error) {
+            throw error.withContext(setting->name).inStep(index, given_[index].operation->name);
+        }
+    }
 }
 
 Task PipelineResolver::readFirstFrame(const Frame& frame, Image& image)

@@ -5,8 +5,8 @@
 namespace ocellus::runtime {
 
 /// Fills in the settings that depend on more than a step's own input: physical lengths, the scene's geometry, the
-/// features of a reference image, and what Operation::adapt sets. Where those come from a sequence's first frame, each
-/// sequence gets its own.
+/// features of a reference image, label images, and what Operation::adapt sets. Where those come from a sequence's
+/// first frame, each sequence gets its own.
 class PipelineResolver {
 public:
     PipelineResolver(JobContext& context, Pipeline pipeline) : context_(context), given_(std::move(pipeline)) {}
@@ -36,6 +36,7 @@ private:
 
     Task readFirstFrame(const Frame& frame, Image& image);
     Task resolveStep(const Frame& frame, int index);
+    Task readLabels(const Frame& frame);
 
     JobContext& context_;
     Pipeline given_;

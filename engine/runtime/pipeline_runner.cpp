@@ -35,6 +35,8 @@ plan::MemoryEstimate estimate(JobContext& context, const plan::ExecutionPlan& ex
     for (const plan::Phase& phase : executionPlan.phases) {
         if (phase.kind == plan::Phase::Kind::EachFrame)
             pass(phase.steps);
+        else if (phase.steps.list.front().operation->volumeSchema)
+            continue;
         else
             format = workOf(phase, format).output;
         estimate.volumes += format.asRows().bytes();
@@ -90,7 +92,7 @@ Task runAcrossSlices(JobContext& context, const plan::Phase& phase, std::shared_
     };
     const Step& step = phase.steps.list.front();
     try {
-        if (ops::operationOf(step).isProjection) {
+        if (step.operation->isProjection) {
             output->add(projectionResult(*volume, work, context.job().frames.begin));
         } else {
             Detections chosen{.automatic = work.automatic};
@@ -108,6 +110,38 @@ Task runAcrossSlices(JobContext& context, const plan::Phase& phase, std::shared_
     volume = output;
 }
 
+/// Runs a detector in three dimensions, and replaces the volume with one that shares its voxels and has the detections.
+Task searchVolume(JobContext& context, const Step& step, int stepIndex, std::shared_ptr<Volume>& volume,
+                  const std::shared_ptr<Volume>& unfiltered)
+{
+    const auto pixelRowsOf = [](const Volume& any) {
+        Surface rows = any.rows();
+        rows.format = any.format().asPixelRows();
+        return rows;
+    };
+    const ops::VolumePass work = ops::operationOf(step).acrossSlices(step.settings, volume->format());
+    const auto record = [&](opencl::Recorder& recorder, const opencl::DeviceImage& rows) {
+        if (unfiltered)
+            recorder.setFurtherInputFormat(unfiltered->format().asPixelRows());
+        return work.record(recorder, rows);
+    };
+    TiledRun run{{volume->format().asPixelRows(), work.footprint, record}, context.job().frames.begin, stepIndex, true};
+    run.input = [&] { return pixelRowsOf(*volume); };
+    run.further = [&] { return pixelRowsOf(*unfiltered); };
+    co_await runInTiles(context, run);
+
+    std::vector<FrameResult> slices = volume->slices();
+    for (int z = 0; z < std::ssize(slices); ++z) {
+        Detections own = z == 0 ? run.detections
+                                : Detections{.tables = {run.detections.tables.front().selected({})},
+                                             .automatic = run.detections.automatic};
+        own.setStep(stepIndex);
+        slices[z].detections.append(std::move(own).mapped(slices[z].mapping));
+        slices[z].slice = z;
+    }
+    volume = Volume::withSlices(volume, std::move(slices));
+}
+
 class PipelineRunner {
 public:
     PipelineRunner(JobContext& context, PipelineResolver& resolver)
@@ -122,6 +156,9 @@ public:
             const plan::Phase& phase = executionPlan_.phases[i];
             if (phase.kind == plan::Phase::Kind::EachFrame) {
                 co_await stream(phase.steps, Volume::Overflow::ToHost, false);
+            } else if (phase.steps.list.front().operation->volumeSchema) {
+                co_await detect(phase.steps.first);
+                cacheVolume(phase, volume_);
             } else {
                 co_await runAcrossSlices(context_, phase, volume_);
                 cacheVolume(phase, volume_);
@@ -141,6 +178,39 @@ public:
     }
 
 private:
+    Task detect(int stepIndex)
+    {
+        const FrameResult first = volume_->slices().front();
+        co_await resolver_.resolveFor(first.frame, {});
+        const Step step = resolver_.pipeline()[stepIndex];
+        const Pipeline before(job_.pipeline.begin(), job_.pipeline.begin() + stepIndex);
+        std::shared_ptr<Volume> unfiltered;
+        if (ops::operationOf(step).measuresFrame && ops::hasFilters(before)) {
+            const plan::Phase phase{plan::Phase::Kind::EachFrame, {ops::withOnlyGeometry(before)}};
+            co_await readAgain(phase, unfiltered);
+        }
+        try {
+            co_await searchVolume(context_, step, stepIndex, volume_, unfiltered);
+        } catch (const Error& error) {
+            throw error.inStep(stepIndex, step.operation->name);
+        }
+    }
+
+    /// Makes a second volume of the source's frames.
+    Task readAgain(const plan::Phase& phase, std::shared_ptr<Volume>& volume)
+    {
+        std::optional<PreviewCache::CachedVolume>& cached = context_.resources.previewCache.unfiltered;
+        if (job_.reuse == Reuse::Steps && cached && cached->phase == phase) {
+            volume = cached->volume;
+            co_return;
+        }
+        FrameStreamer frames(context_, {phase.steps, nullptr, Volume::Overflow::ToHost}, resolver_);
+        co_await frames.run();
+        volume = frames.volume();
+        if (usesCache_)
+            cached = {phase, volume};
+    }
+
     /// Drops the cache entries that this job cannot use, and returns the number of phases already computed.
     std::size_t reuseCachedPhases()
     {

@@ -5,6 +5,7 @@
 #include "engine/io/file_type.h"
 #include "engine/io/images/npy_reader.h"
 #include "engine/io/inputs.h"
+#include "engine/io/label_file.h"
 #include "engine/platform/file_version.h"
 #include "engine/platform/files.h"
 
@@ -28,26 +29,42 @@ Matrix readWeights(const std::string& path)
     });
 }
 
-LoadedImage SettingFileCache::readImage(const std::string& path)
+LoadedImage SettingFileCache::findOrRead(const std::string& path, std::string_view part,
+                                         const std::function<LoadedImage()>& read)
 {
     const std::scoped_lock lock(mutex_);
-    const std::string version = platform::fileVersionOf(path);
+    const std::string version = platform::fileVersionOf(path).append(part);
     for (const CacheEntry& cached : cache_) {
         if (cached.image.path == path && cached.version == version)
             return cached.image;
     }
-
-    const Image stored = io::Inputs(std::span(&path, 1)).read(0, allocateOnHeap).image;
-    const Image image = stored.as(deviceTypeOf(stored.type()));
-    std::vector<double> means;
-    for (int channel = 0; channel < image.shape().channels; ++channel)
-        means.push_back(cv::mean(asMat(image.channel(channel)))[0]);
-    if (!std::isfinite(std::reduce(means.begin(), means.end())))
-        throw Error(ErrorKind::File, "\"{}\" holds values that are not finite", path);
     constexpr std::size_t maxCached = 4;
-    cache_.push_front({version, {path, image, means}});
+    cache_.push_front({version, read()});
     cache_.resize(std::min(cache_.size(), maxCached));
     return cache_.front().image;
+}
+
+LoadedImage SettingFileCache::readImage(const std::string& path)
+{
+    return findOrRead(path, {}, [&]() -> LoadedImage {
+        const Image stored = io::Inputs(std::span(&path, 1)).read(0, allocateOnHeap).image;
+        const Image image = stored.as(deviceTypeOf(stored.type()));
+        std::vector<double> means;
+        for (int channel = 0; channel < image.shape().channels; ++channel)
+            means.push_back(cv::mean(asMat(image.channel(channel)))[0]);
+        if (!std::isfinite(std::reduce(means.begin(), means.end())))
+            throw Error(ErrorKind::File, "\"{}\" holds values that are not finite", path);
+        return {path, image, means};
+    });
+}
+
+LoadedImage SettingFileCache::readLabels(const std::string& pattern, const Frame& frame, bool isVolume)
+{
+    const io::LabelFile file(pattern, frame);
+    return findOrRead(file.path(), isVolume ? " volume" : fmt::format(" frame {}", file.index()), [&] {
+        io::RankedLabels ranked = isVolume ? file.readVolume() : file.readFrame();
+        return LoadedImage{.path = file.path(), .image = ranked.image, .labels = std::move(ranked.numbers)};
+    });
 }
 
 Pipeline SettingFileCache::withFilesRead(Pipeline pipeline)
@@ -56,7 +73,7 @@ Pipeline SettingFileCache::withFilesRead(Pipeline pipeline)
         for (const Setting& setting : step.operation->settings) {
             const auto* file = std::get_if<FileName>(&step.settings.valueOf(setting));
             try {
-                if (file && step.enabled && setting.kind != Setting::Kind::KernelFile)
+                if (file && step.enabled && setting.kind != Setting::Kind::KernelFile && !setting.holdsLabels)
                     step.settings.set(setting, setting.kind == Setting::Kind::Matrix ? Value(readWeights(file->path))
                                                                                      : readImage(file->path));
             } catch (const Error& error) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/data/frame.h"
 #include "engine/pipeline/pipeline.h"
 
 #include <deque>
@@ -14,16 +15,22 @@ Matrix readWeights(const std::string& path);
 /// dragging a slider requests them repeatedly. Thread-safe.
 class SettingFileCache {
 public:
-    /// Returns the pipeline with each file name in an enabled step replaced by the file's content.
+    /// Returns the pipeline with each file name in an enabled step replaced by the file's content. Label images are
+    /// left out.
     Pipeline withFilesRead(Pipeline pipeline);
+
+    /// The labels of that frame, or for a volume those of all its slices, as VolumeFormat::asPixelRows(). `pattern` may
+    /// hold {name}. A file of one image serves for every frame.
+    LoadedImage readLabels(const std::string& pattern, const Frame& frame, bool isVolume);
 
 private:
     struct CacheEntry {
-        std::string version; ///< Of its file
+        std::string version; ///< Of its file, and for labels of the frame too
         LoadedImage image;
     };
 
     LoadedImage readImage(const std::string& path);
+    LoadedImage findOrRead(const std::string& path, std::string_view part, const std::function<LoadedImage()>& read);
 
     std::mutex mutex_;
     std::deque<CacheEntry> cache_;

@@ -57,10 +57,20 @@ std::shared_ptr<Volume> Volume::make(ExecutorResources& resources, const ops::Vo
     return volume;
 }
 
+std::shared_ptr<Volume> Volume::withSlices(const std::shared_ptr<Volume>& voxels, std::vector<FrameResult> slices)
+{
+    auto volume = std::make_shared<Volume>();
+    volume->format_ = voxels->format_;
+    volume->owner_ = voxels->owner_ ? voxels->owner_ : voxels;
+    volume->slices_ = std::move(slices);
+    volume->isComplete_ = true;
+    return volume;
+}
+
 Surface Volume::slice(int z) const
 {
-    const auto slab = std::ranges::upper_bound(rows_.bands, z, {}, &Surface::Band::bottom);
-    if (slab == rows_.bands.end())
+    const auto slab = std::ranges::upper_bound(rows().bands, z, {}, &Surface::Band::bottom);
+    if (slab == rows().bands.end())
         return {format_.slice};
     return {format_.slice,
             {{0, format_.slice.shape.height, slab->host, slab->buffer, (z - slab->top) * format_.slice.bytes()}}};

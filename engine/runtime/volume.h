@@ -15,10 +15,13 @@ public:
     static std::shared_ptr<Volume> make(ExecutorResources& resources, const ops::VolumeFormat& format,
                                         std::size_t workBytes, Overflow overflow);
 
+    /// The same voxels, with other results for the slices.
+    static std::shared_ptr<Volume> withSlices(const std::shared_ptr<Volume>& voxels, std::vector<FrameResult> slices);
+
     const ops::VolumeFormat& format() const { return format_; }
 
     /// The volume as a surface with one row per slice. Like slice(), valid only while a claim on the budget is granted.
-    const Surface& rows() const { return rows_; }
+    const Surface& rows() const { return owner_ ? owner_->rows_ : rows_; }
     Surface slice(int z) const;
 
     /// The results of the slices added so far, without their pixels.
@@ -35,6 +38,7 @@ public:
 private:
     ops::VolumeFormat format_;
     Surface rows_;
+    std::shared_ptr<const Volume> owner_; ///< Of the voxels, if they are shared
     std::vector<FrameResult> slices_;
     bool isComplete_ = false;
 };

@@ -1,5 +1,6 @@
 #include "engine/runtime/volume_view_renderer.h"
 
+#include "engine/analysis/slice_objects.h"
 #include "engine/runtime/interpreter.h"
 #include "engine/runtime/volume.h"
 
@@ -101,6 +102,7 @@ Task renderVolumeView(JobContext& context, const VolumeViewRequest& request)
     result.view.crosshair = crosshairOf(request, result.format);
     const int z = result.view.crosshair.z;
     result.slice = volume->slices()[std::min(z, result.loadedSlices - 1)];
+    analysis::copyVolumeRows(volume->slices().front().detections, result.slice.detections);
     if (z >= result.loadedSlices)
         result.slice.detections = {};
 

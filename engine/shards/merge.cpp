@@ -1,5 +1,6 @@
 #include "engine/shards/merge.h"
 
+#include "engine/analysis/containment.h"
 #include "engine/batch/measurement_setup.h"
 #include "engine/batch/table_export_context.h"
 #include "engine/document/shard_file.h"
@@ -97,6 +98,7 @@ MergeResult join(const MergeRequest& request, const std::stop_token& stop)
             result.device = static_cast<int>(device - tableContext.devices.begin());
             result.measurements.isTracked = isTracked;
             measurer.track(result);
+            analysis::countInsideParticles(result.detections);
             for (io::OutputSeries& table : tables)
                 table.write(result);
         });

@@ -25,7 +25,8 @@ std::string sampleOf(const std::string& path)
     }
 }
 
-/// A file that a setting refers to is identified by its content, including its includes, not by its path.
+/// A file that a setting refers to is identified by its content, including its includes, not by its path. Label
+/// images may be many files, so their name stands for them.
 std::string describe(const Pipeline& pipeline)
 {
     std::string text;
@@ -35,7 +36,7 @@ std::string describe(const Pipeline& pipeline)
         text.append("\n").append(step.operation->name);
         for (const Setting& setting : step.allSettings()) {
             const Value& value = step.settings.valueOf(setting);
-            const auto* file = std::get_if<FileName>(&value);
+            const auto* file = setting.holdsLabels ? nullptr : std::get_if<FileName>(&value);
             const auto content = [&] {
                 return digestOf(
                     setting.kind == Setting::Kind::KernelFile
@@ -55,6 +56,8 @@ std::string describe(analysis::MeasurementSettings measurementSettings)
         correction.file.path = std::filesystem::path(correction.file.path).filename();
     for (Calibration& calibration : measurementSettings.calibrations)
         calibration.source.path = std::filesystem::path(calibration.source.path).filename();
+    for (analysis::GroupMember& member : measurementSettings.groups)
+        member.path = std::filesystem::path(member.path).filename();
     return document::formatMeasurementSettings(measurementSettings, "here");
 }
 
@@ -72,8 +75,9 @@ std::string describe(const io::Inputs& inputs)
 void checkNeedsNoTracks(const batch::Batch& shard)
 {
     const std::vector<std::string> names = shard.outputs.framePaths();
-    const auto tracked =
-        std::ranges::find_if(names, [&](const std::string& name) { return name != shard.outputs.pixels; });
+    const auto tracked = std::ranges::find_if(names, [&](const std::string& name) {
+        return name != shard.outputs.pixels && name != shard.outputs.regionStatistics;
+    });
     if (ops::stepIndexOf("track", shard.pipeline) && tracked != names.end())
         throw Error(ErrorKind::Usage,
                     "\"{}\" would have no tracks, since they are made only when the shards' .json results are merged.",
@@ -84,11 +88,9 @@ void checkNeedsNoTracks(const batch::Batch& shard)
 /// unique to this shard.
 void checkShardsShareNoFile(batch::Batch whole, int shards)
 {
-    batch::Outputs& outputs = whole.outputs;
-    for (std::string* name : {&outputs.pixels, &outputs.annotated, &outputs.results, &outputs.appearances,
-                              &outputs.overlay, &outputs.summary, &outputs.tracks, &outputs.rois, &outputs.report}) {
-        if (!name->empty() && !io::isNamePattern(*name))
-            whole.otherOutputs.push_back(std::exchange(*name, {}));
+    for (const auto path : batch::Outputs::allFramePaths) {
+        if (std::string& name = whole.outputs.*path; !name.empty() && !io::isNamePattern(name))
+            whole.otherOutputs.push_back(std::exchange(name, {}));
     }
     for (const io::PlannedFile& file : batch::planAndCheck(whole).all())
         shardWriting(file, whole.frames, shards);

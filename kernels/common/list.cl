@@ -8,6 +8,12 @@ static inline uint lengthOf(global const uint* counts, List list)
     return min(counts[list.x], list.y);
 }
 
+// For a list whose items refer to each other. If it overflowed, later kernels do nothing until the frame runs again.
+static inline uint lengthIfItFits(global const uint* counts, List list)
+{
+    return counts[list.x] <= list.y ? counts[list.x] : 0;
+}
+
 // Reserves the next slot. Returns false if the list is full; the count then tells the host the capacity needed.
 static inline bool claimSlot(global uint* counts, List list, uint* slot)
 {

@@ -23,3 +23,11 @@ CONSTANT maxNoiseCounts = 2.5F;
 // minOppositeFraction of the pixels are there, such as dark objects when the bright side is kept.
 CONSTANT levelToNoise = 6;
 CONSTANT minOppositeFraction = 0.02F;
+
+// Li's iteration has converged long before this. The triangle method pools the bins, so that their counts are smooth.
+enum { LiRounds = 32, TriangleBins = 256 };
+
+// The local threshold's automatic offset is three sigmas of the pixels' noise, in units of the gradient's noise. A
+// difference below meanRounding times the mean is a rounding error.
+CONSTANT offsetToGradientNoise = 6.93F;
+CONSTANT meanRounding = 1e-5F;

@@ -6,14 +6,17 @@ namespace ocellus::controllers {
 
 Controllers::Controllers(model::Workspace& workspace, const std::string& deviceSpec)
     : kernels(workspace), devices(workspace, kernels, deviceSpec), objectScan(workspace, devices),
-      measurementScan(workspace, devices), batchCounter(workspace, devices),
-      previews(workspace, devices, kernels, measurementScan), exports(workspace, devices, kernels)
+      measurementScan(workspace, devices), groupScan(workspace, devices), regionScan(workspace, devices),
+      batchCounter(workspace, devices), previews(workspace, devices, kernels, measurementScan),
+      exports(workspace, devices, kernels)
 {
     // Scans give way to exports, and continue on a new device from the frame that they had reached.
     const auto updateScans = [this] {
         const bool isPaused = exports.isExporting() || !devices.currentDevice();
         objectScan.setPaused(isPaused);
         measurementScan.setPaused(isPaused);
+        groupScan.setPaused(isPaused);
+        regionScan.setPaused(isPaused);
     };
     QObject::connect(&devices, &DeviceController::opened, &exports, updateScans);
     QObject::connect(&devices, &DeviceController::noDevice, &exports, updateScans);
@@ -33,6 +36,8 @@ Controllers::~Controllers()
     batchCounter.cancel();
     objectScan.setPaused(true);
     measurementScan.setPaused(true);
+    groupScan.setPaused(true);
+    regionScan.setPaused(true);
     devices.shutDown();
 }
 

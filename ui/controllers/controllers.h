@@ -2,9 +2,11 @@
 
 #include "ui/controllers/batch_counter.h"
 #include "ui/controllers/export_controller.h"
+#include "ui/controllers/group_scan.h"
 #include "ui/controllers/measurement_scan.h"
 #include "ui/controllers/object_scan.h"
 #include "ui/controllers/preview_controller.h"
+#include "ui/controllers/region_scan.h"
 
 namespace ocellus::controllers {
 
@@ -19,6 +21,8 @@ struct Controllers {
     DeviceController devices;
     ObjectScan objectScan;
     MeasurementScan measurementScan;
+    GroupScan groupScan;
+    RegionScan regionScan;
     BatchCounter batchCounter;
     PreviewController previews;
     ExportController exports;

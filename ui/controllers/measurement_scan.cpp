@@ -14,29 +14,24 @@ Pipeline withoutTracking(Pipeline pipeline)
     return pipeline;
 }
 
-/// A pixel size is applied after the scan, so that changing it needs no new one, unless a setting depends on it.
-InputOverrides scanOverridesOf(const Pipeline& pipeline, const analysis::MeasurementSettings& measurementSettings)
+std::string columnIn(std::span<const ScannedFrame> frames, const analysis::Measurer& measurer,
+                     const std::string& wanted)
 {
-    const InputOverrides all = batch::inputOverridesOf(pipeline, measurementSettings);
-    return ops::hasPhysicalLengths(pipeline) ? all : InputOverrides{.bounds = all.bounds, .regions = all.regions};
+    const FrameResult first = frames.empty() ? FrameResult() : measurer.measureWithoutTracking(*frames.front());
+    const Table* table = first.detections.sized();
+    return table && std::ranges::count(analysis::quantitiesOf(*table), wanted, &analysis::Quantity::name) > 0 ? wanted
+                                                                                                              : "";
 }
 
-std::shared_ptr<const FrameResult> withoutPixelData(const FrameResult& result)
-{
-    FrameResult kept{.frame = result.frame, .motion = result.motion};
-    if (const Table* sized = result.detections.sized())
-        kept.detections.tables = {*sized};
-    kept.frame.image = Image::withoutPixels(result.frame.image.format());
-    return std::make_shared<FrameResult>(std::move(kept));
-}
-
-std::shared_ptr<const MeasurementScan::Results>
-measureAll(std::span<const std::shared_ptr<const FrameResult>> unmeasured, const Pipeline& pipeline,
-           const analysis::MeasurementSettings& measurementSettings, const std::stop_token& stop)
+std::shared_ptr<const MeasurementScan::Results> measureAll(std::span<const ScannedFrame> unmeasured,
+                                                           const Pipeline& pipeline, const std::string& column,
+                                                           const analysis::MeasurementSettings& measurementSettings,
+                                                           const std::stop_token& stop)
 {
     analysis::Measurer measurer = batch::measurerFor(pipeline, measurementSettings);
     const InputOverrides overrides = batch::inputOverridesOf(pipeline, measurementSettings);
-    MeasurementScan::Results measured{analysis::Population(batch::minFramesOf(pipeline))};
+    MeasurementScan::Results measured{
+        analysis::Population(batch::minFramesOf(pipeline), columnIn(unmeasured, measurer, column))};
     for (std::size_t i = 0; i < unmeasured.size() && !stop.stop_requested(); ++i) {
         FrameResult result = *unmeasured[i];
         overrides.calibrate(result.frame);
@@ -67,7 +62,9 @@ MeasurementScan::MeasurementScan(model::Workspace& workspace, DeviceController& 
 
 bool MeasurementScan::applies() const
 {
-    return workspace_.frameCount() > 1 && (batch::sizedSchemaOf(pipeline_) || batch::movesPixels(pipeline_)) &&
+    const Detections tables = tablesOf(pipeline_);
+    const Table* main = ops::stepIndexOf("track", pipeline_) ? tables.tracked() : tables.sized();
+    return workspace_.frameCount() > 1 && ((main && !main->schema().isVolumetric()) || batch::movesPixels(pipeline_)) &&
            ops::outputKindOf(pipeline_) != ops::OutputKind::SingleImage;
 }
 
@@ -75,6 +72,12 @@ void MeasurementScan::setRequested(bool isRequested)
 {
     if (std::exchange(isRequested_, isRequested) != isRequested && !ops::stepIndexOf("track", pipeline_))
         scan();
+}
+
+void MeasurementScan::setColumn(const std::string& column)
+{
+    if (std::exchange(column_, column) != column)
+        invalidate();
 }
 
 void MeasurementScan::reset()
@@ -128,8 +131,8 @@ void MeasurementScan::scan()
         reset(); // A volume cannot be resumed halfway.
     SourceScanner::Scan scan{pipeline_, overrides_};
     scan.onSkipped = [this](int /*frame*/, const Error& /*shownWhenViewed*/) { invalidate(); };
-    scan.onFrame = [this](const FrameResult& result) {
-        return [this, kept = withoutPixelData(result)] {
+    scan.onFrame = [this, measurer = batch::measurerFor(withoutTracking(pipeline_), {})](const FrameResult& result) {
+        return [this, kept = withoutPixelData(result, measurer)] {
             unmeasured_.push_back(kept);
             invalidate();
         };
@@ -160,17 +163,18 @@ void MeasurementScan::measure()
     if (!std::exchange(isStale_, false))
         return;
     isMeasuring_ = true;
-    measurer_.run([this, unmeasured = unmeasured_, pipeline = pipeline_,
+    measurer_.run([this, unmeasured = unmeasured_, pipeline = pipeline_, column = column_,
                    measurementSettings = workspace_.measurementSettings(), stop = measureStop_.get_token()] {
-        model::postTo(this, [this, stop, measured = measureAll(unmeasured, pipeline, measurementSettings, stop)] {
-            if (stop.stop_requested())
-                return;
-            isMeasuring_ = false;
-            measurer_.post([outdated = std::exchange(measured_, measured)] {}); // Slow to free
-            if (isStale_)
-                invalidate();
-            Q_EMIT changed();
-        });
+        model::postTo(this,
+                      [this, stop, measured = measureAll(unmeasured, pipeline, column, measurementSettings, stop)] {
+                          if (stop.stop_requested())
+                              return;
+                          isMeasuring_ = false;
+                          measurer_.post([outdated = std::exchange(measured_, measured)] {}); // Slow to free
+                          if (isStale_)
+                              invalidate();
+                          Q_EMIT changed();
+                      });
     });
 }
 
@@ -180,10 +184,11 @@ void MeasurementScan::addTracks(FrameResult& result) const
         return;
     const std::map<int, FrameResult>& frames = measured_->frames;
     const auto current = frames.find(result.frame.index);
-    Table* table = result.detections.sized();
-    if (current == frames.end() || !table || current->second.detections.sized()->shapes() != table->shapes())
+    Table* table = result.detections.tracked();
+    if (current == frames.end() || !table || !current->second.detections.tracked() ||
+        current->second.detections.tracked()->shapes() != table->shapes())
         return;
-    for (const Column& column : current->second.detections.sized()->columns()) {
+    for (const Column& column : current->second.detections.tracked()->columns()) {
         if (column.field.role == Role::Track || column.field.role == Role::Motion)
             std::visit(
                 [&]<typename Value>(const std::vector<Value>& values) {

@@ -2,6 +2,7 @@
 
 #include "engine/analysis/drift.h"
 #include "engine/analysis/population.h"
+#include "ui/controllers/scan_results.h"
 #include "ui/controllers/source_scanner.h"
 #include "ui/model/workspace.h"
 
@@ -26,9 +27,12 @@ public:
     MeasurementScan(model::Workspace& workspace, DeviceController& devices);
     ~MeasurementScan() override { reset(); }
 
-    /// Whether the source has several frames and the pipeline aligns them or detects something with a size.
+    /// Whether the source has several frames and the pipeline aligns them, tracks, or detects something with a size.
     bool applies() const;
     void setRequested(bool isRequested);
+
+    /// The column that the population collects. If it is empty, or the table lacks it, that is the size.
+    void setColumn(const std::string& column);
 
     /// The results for the frames scanned so far. Null before the first.
     const std::shared_ptr<const Results>& measured() const { return measured_; }
@@ -62,7 +66,8 @@ private:
     model::Workspace& workspace_;
     Pipeline pipeline_;
     InputOverrides overrides_;
-    std::vector<std::shared_ptr<const FrameResult>> unmeasured_;
+    std::string column_;
+    std::vector<ScannedFrame> unmeasured_;
     std::shared_ptr<const Results> measured_;
 
     QString problem_;

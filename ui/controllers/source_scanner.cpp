@@ -19,6 +19,7 @@ void SourceScanner::start(const model::Source& source, Scan scan)
         return;
     runtime::Job job{.frames = {nextFrame_},
                      .pipeline = std::move(scan.pipeline),
+                     .wantsPixels = scan.wantsPixels,
                      .stop = stop_.get_token(),
                      .overrides = scan.overrides};
     const auto report = [this, token = job.stop](std::function<void()> action) {

@@ -27,6 +27,7 @@ public:
         std::function<void(int frame, const Error&)> onSkipped;
         std::function<void(const runtime::JobEnd&)> onEnd;
         std::function<void(const runtime::Progress&)> onProgress; ///< Optional
+        bool wantsPixels = false;
     };
 
     explicit SourceScanner(DeviceController& devices);

@@ -114,7 +114,14 @@ public:
     /// Manual corrections. `shown` is the displayed, measured result, and `table` one of its own. Without an index, the
     /// outline is added.
     void placeOutline(const Frame& frame, const Table& table, std::optional<int> index, const Ellipse& outline);
+    void editParticles(const Frame& frame, const Schema& schema, const analysis::ParticleEdit& edit);
     void deleteSelection(const FrameResult& shown);
+
+    /// Adds a track step too, if there is none.
+    void addCountingLine(const Segment& line);
+
+    /// Puts the current source in that group, or in none if the name is empty.
+    void setGroupOfSource(const std::string& name);
 
     /// Sets the radius range and polarity of the circles step from the examples. Adds that step if needed.
     void configureFromExamples(std::span<const ops::ClickedObject> examples, Size frame);
@@ -171,6 +178,7 @@ Q_SIGNALS:
     void appearanceChanged();
     void measurementChanged();
     void rulerChanged();
+    void countingLineAdded();
 
     /// Another step's output is shown, or the comparison was turned on or off.
     void viewStateChanged();

@@ -29,12 +29,16 @@ std::vector<int> orderAfterMove(std::size_t steps, std::optional<int> from, std:
     return order;
 }
 
-/// Updates the paths in the rulers and corrections of a moved file, or of the images in a moved folder.
+/// Updates the paths in the rulers, groups and corrections of a moved file, or of the images in a moved folder.
 void moveCorrections(analysis::MeasurementSettings& settings, const fs::path& from, const fs::path& to)
 {
     for (Calibration& calibration : settings.calibrations) {
         if (calibration.source.path == from)
             calibration.source.path = to;
+    }
+    for (analysis::GroupMember& member : settings.groups) {
+        if (member.path == from)
+            member.path = to;
     }
     for (analysis::Correction& correction : settings.corrections) {
         const fs::path file = correction.file.path;

@@ -26,11 +26,50 @@ void Workspace::placeOutline(const Frame& frame, const Table& table, std::option
     });
 }
 
+void Workspace::editParticles(const Frame& frame, const Schema& schema, const analysis::ParticleEdit& edit)
+{
+    const std::array names{tr("deleting particles"), tr("merging particles"), tr("splitting a particle")};
+    changeMeasurement(names.at(static_cast<std::size_t>(edit.kind)), [&](analysis::MeasurementSettings& settings) {
+        settings.corrections.push_back(analysis::correctionFor(frame, schema, edit));
+    });
+}
+
+void Workspace::addCountingLine(const Segment& line)
+{
+    State next = state();
+    next.measurementSettings.countingLines.push_back(line);
+    if (!ops::stepIndexOf("track", next.pipeline) && tablesOf(next.pipeline).tracked())
+        insertStep(next.pipeline, findOperation(ops::catalogue(), "track"));
+    edit(tr("drawing a counting line"), std::move(next));
+    Q_EMIT countingLineAdded();
+}
+
+void Workspace::setGroupOfSource(const std::string& name)
+{
+    changeMeasurement(
+        tr("changing a group"), [&, path = currentSource()->input().path](analysis::MeasurementSettings& settings) {
+            std::erase_if(settings.groups,
+                          [&](const analysis::GroupMember& member) { return isSameFile(member.path, path); });
+            if (name != analysis::groupOf(settings.groups, path))
+                settings.groups.push_back({name, path});
+        });
+}
+
 void Workspace::deleteSelection(const FrameResult& shown)
 {
     const SelectionModel::Selection selection = selectionModel_.selection();
     const Table* table = selection.schema ? shown.detections.find(*selection.schema) : nullptr;
-    if (!table || !table->schema().isRound())
+    if (table && table->schema().shape == ShapeKind::Particle) {
+        changeMeasurement(tr("deleting particles"), [&](analysis::MeasurementSettings& settings) {
+            for (const int index : selection.indices) {
+                const auto [point, slice] = table->masks()[index].innerPoint();
+                settings.corrections.push_back(analysis::correctionFor(
+                    shown.frame, table->schema(), {analysis::ParticleEdit::Kind::Delete, {point}, slice}));
+            }
+        });
+        return;
+    }
+    if (!table || !table->schema().isRound() || table->schema().isVolumetric())
         return;
     const QString one =
         table->schema().shape == ShapeKind::Circle ? tr("deleting a circle") : tr("deleting an ellipse");

@@ -1,9 +1,11 @@
 #include "ui/render/annotate.h"
 
 #include "ui/render/display.h"
+#include "ui/render/mask_painter.h"
 #include "ui/render/outline.h"
 #include "ui/render/overlay.h"
 
+#include <QPaintEngine>
 #include <QPainter>
 
 #include <numbers>
@@ -70,8 +72,14 @@ public:
             painter_.drawLine(line);
     }
 
+    void path(const QPainterPath& outline)
+    {
+        if (outline.controlPointRect().intersects(visible_))
+            painter_.drawPath(outline);
+    }
+
 private:
-    static constexpr double maxHairlineRingWidth = 3;
+    static constexpr double maxHairlineRingWidth = 4;
 
     /// Concentric hairlines look much like a thin stroke, and take a quarter of the time. `width` is in pixels.
     void hairlineRing(QPointF centre, double radius, double width)
@@ -103,9 +111,28 @@ void paintList(QPainter& painter, const std::vector<Detection>& list, const View
     const bool useHairlines = list.size() > (isDense ? 60 : 1000);
     const double width = style.width;
     PainterCanvas canvas(painter, viewTransform, visible, quality);
-    painter.setPen(QPen(QColor(style.colour), useHairlines ? 0 : width, Qt::SolidLine,
-                        quality == StrokeQuality::Exact ? Qt::RoundCap : Qt::SquareCap));
-    std::ranges::for_each(list, OutlinePainter<PainterCanvas>{canvas, viewTransform, width});
+    const auto stroke = [&](const QColor& colour, double penWidth) {
+        painter.setPen(
+            QPen(colour, penWidth, Qt::SolidLine, quality == StrokeQuality::Exact ? Qt::RoundCap : Qt::SquareCap));
+        std::ranges::for_each(list, OutlinePainter<PainterCanvas>{canvas, viewTransform, width});
+    };
+    if (quality != StrokeQuality::Aliased && !(isDense && useHairlines))
+        stroke(haloColour, useHairlines ? 2.5 : 2 * width);
+    stroke(QColor(style.colour), useHairlines ? 0 : width);
+}
+
+/// A page has no pixels, so it gets paths, unless those would be too many.
+void paintParticles(QPainter& painter, const Table& table, const ViewTransform& viewTransform, const QRectF& visible,
+                    const Appearance& appearance)
+{
+    constexpr std::size_t maxPaths = 20'000;
+    if (painter.paintEngine()->type() != QPaintEngine::Pdf || table.size() > maxPaths) {
+        paintMasks(painter, table, visible, appearance, viewTransform);
+        return;
+    }
+    paintOverlays(painter, std::array{labelsOf(table, viewTransform, appearance)}, visible);
+    paintList(painter, table.shapesAs<Particle>(), viewTransform, visible, appearance.styleOf(table.schema()),
+              StrokeQuality::Exact);
 }
 
 /// All dots must lie within `area`.
@@ -172,8 +199,11 @@ void paintDetections(QPainter& painter, const Detections& detections, const View
             else
                 paintList(painter, list, viewTransform, visible, style, qualityFor(list.size(), maxSmooth, target));
         };
-        if (style.isShown)
-            std::visit(paint, table.shapes());
+        if (style.isShown && table.schema().shape == ShapeKind::Particle)
+            paintParticles(painter, table, viewTransform, visible, appearance);
+        else if (style.isShown)
+            std::visit(paint,
+                       table.schema().isVolumetric() ? viewTransform.shownRowsOf(table).shapes() : table.shapes());
     }
 }
 
@@ -191,21 +221,21 @@ void paintNearMisses(QPainter& painter, const Detections& detections, const View
         painter.setPen(QPen(QColor(style.colour), 1, Qt::DotLine));
         std::visit(
             [&](const auto& list) {
-                std::ranges::for_each(list, OutlinePainter<PainterCanvas>{canvas, viewTransform});
+                std::ranges::for_each(std::span(list).first(std::min(list.size(), Detections::maxNearMisses)),
+                                      OutlinePainter<PainterCanvas>{canvas, viewTransform});
             },
-            table.shapes());
+            viewTransform.shownRowsOf(table).shapes());
     }
 }
 
 void paintHighlight(QPainter& painter, const Detections& detections, const ViewTransform& viewTransform,
                     const QRectF& visible)
 {
-    for (const LayerStyle& style : {LayerStyle{0x000000, 5}, LayerStyle{0xFFFFFF, 2.5}}) {
-        Appearance bold;
-        for (const Table& table : detections.tables)
-            bold.setStyle(table.schema(), style);
-        paintDetections(painter, detections, viewTransform, visible, bold, RenderTarget::Screen);
-    }
+    Appearance bold;
+    bold.setShown(labelLayer, false);
+    for (const Table& table : detections.tables)
+        bold.setStyle(table.schema(), {0xFFFFFF, table.schema().shape == ShapeKind::Particle ? 3 : 2.5});
+    paintDetections(painter, detections, viewTransform, visible, bold, RenderTarget::Screen);
 }
 
 Appearance forPrint(Appearance appearance, Shape shape)

@@ -21,7 +21,7 @@ void paintDetections(QPainter& painter, const Detections& detections, const View
 void paintNearMisses(QPainter& painter, const Detections& detections, const ViewTransform& viewTransform,
                      const QRectF& visible, const Appearance& appearance);
 
-/// Draws detections in white on black, to stand out against any layer and any image.
+/// Draws detections in bold white, to stand out against any layer and any image.
 void paintHighlight(QPainter& painter, const Detections& detections, const ViewTransform& viewTransform,
                     const QRectF& visible);
 

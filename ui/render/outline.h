@@ -3,6 +3,7 @@
 #include "engine/data/appearance.h"
 #include "ui/render/view_transform.h"
 
+#include <QColor>
 #include <QLineF>
 #include <QPainterPath>
 #include <QTransform>
@@ -10,12 +11,16 @@
 
 namespace ocellus::render {
 
+/// Drawn around outlines, so that they show on a bright image too.
+constexpr QColor haloColour(0, 0, 0, 140);
+
 /// A drawing target for outlines: the screen, an image, an SVG file, or a hit test.
 template <typename Type>
 concept Canvas = requires(Type canvas, QPointF point)
 {
     canvas.ring(point, 1.0);
     canvas.line(QLineF());
+    canvas.path(QPainterPath());
     canvas.ellipse(point, QSizeF(), 1.0);
 };
 
@@ -33,13 +38,26 @@ inline QPainterPath pathOf(const Ellipse& ellipse, const ViewTransform& viewTran
                        {viewTransform.length(ellipse.a), viewTransform.length(ellipse.b)}, ellipse.angle);
 }
 
+inline QPainterPath pathOf(const Mask& mask, const ViewTransform& viewTransform)
+{
+    QPainterPath path;
+    for (const std::vector<Point>& outline : mask.outlines(mask.gridSize().depth > 1 ? viewTransform.slice : 0)) {
+        QPolygonF polygon;
+        for (const Point vertex : outline)
+            polygon << viewTransform.toDevice(vertex.x, vertex.y);
+        path.addPolygon(polygon);
+        path.closeSubpath();
+    }
+    return path;
+}
+
 /// The blob is about as wide as the detection filter's middle lobe, which is a third of the filter's size.
 inline double radiusOf(const Keypoint& keypoint)
 {
     return keypoint.size / 4;
 }
 
-/// A visitor that draws each kind of shape on a Canvas, as rings, ellipses and lines.
+/// A visitor that draws each kind of shape on a Canvas, as rings, ellipses, lines and paths.
 template <Canvas Target>
 struct OutlinePainter {
     Target& canvas;
@@ -93,6 +111,8 @@ struct OutlinePainter {
         canvas.ring(centre, radius);
         canvas.line({centre, centre + radius * directionOf(keypoint.angle)});
     }
+
+    void operator()(const Particle& particle) const { canvas.path(pathOf(particle.mask, viewTransform)); }
 
     void operator()(const Polygon& polygon) const
     {

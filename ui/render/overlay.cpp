@@ -2,6 +2,7 @@
 
 #include "engine/analysis/quantities.h"
 #include "engine/data/units.h"
+#include "ui/render/mask_painter.h"
 #include "ui/render/outline.h"
 #include "ui/render/text_style.h"
 
@@ -56,6 +57,28 @@ Overlay regionsOf(std::span<const Region> regions, const PaintContext& paintCont
     for (const Region& region : regions)
         overlay.paths.push_back(
             {outlineOf(region, paintContext.viewTransform), {}, Qt::white, width, region.isExcluded});
+    const bool isNumbered =
+        paintContext.dimsOutsideRegions && std::ranges::count(regions, false, &Region::isExcluded) > 1;
+    for (int number = 1; const Region& region : regions.first(isNumbered ? regions.size() : 0))
+        addTextLabel(overlay, QString::number(number++),
+                     outlineOf(region, paintContext.viewTransform).pointAtPercent(0), Qt::AlignCenter,
+                     paintContext.textSize);
+    return overlay;
+}
+
+Overlay countingLinesOf(const Measurements& measurements, const PaintContext& paintContext)
+{
+    Overlay overlay{"counting-lines"};
+    const double width = paintContext.textSize / 8;
+    for (int number = 1; const Segment& line : measurements.countingLines) {
+        const QPointF start = paintContext.viewTransform.toDevice(line.x1, line.y1);
+        QPainterPath path(start);
+        path.lineTo(paintContext.viewTransform.toDevice(line.x2, line.y2));
+        overlay.paths.insert(overlay.paths.end(),
+                             {{path, {}, backdropColour, 2.2 * width}, {path, {}, Qt::white, width}});
+        if (measurements.isTracked && measurements.countingLines.size() > 1)
+            addTextLabel(overlay, QString::number(number++), start, Qt::AlignCenter, paintContext.textSize);
+    }
     return overlay;
 }
 
@@ -97,11 +120,13 @@ Overlay tracksOf(const FrameResult& result, const PaintContext& paintContext, co
 void addManualOutlines(Overlay& overlay, const Table& table, const ViewTransform& viewTransform,
                        const LayerStyle& style)
 {
-    const std::vector<Ellipse> outlines = table.ellipses(viewTransform.pixelAspect);
-    for (std::size_t row = 0; row < outlines.size(); ++row) {
+    const std::vector<Ellipse> outlines =
+        table.schema().isRound() ? table.ellipses(viewTransform.pixelAspect) : std::vector<Ellipse>();
+    for (std::size_t row = 0; row < table.size(); ++row) {
         if (table.number(Role::Manual, row) != 1)
             continue;
-        const QPainterPath path = pathOf(outlines[row], viewTransform);
+        const QPainterPath path =
+            outlines.empty() ? pathOf(table.masks()[row], viewTransform) : pathOf(outlines[row], viewTransform);
         overlay.paths.push_back({path, {}, Qt::black, 1.5 * style.width});
         overlay.paths.push_back({path, {}, Qt::white, 1.5 * style.width, true});
     }
@@ -178,10 +203,12 @@ void addTextLabel(Overlay& overlay, const QString& text, QPointF anchor, Qt::Ali
 std::vector<Overlay> overlaysOf(const FrameResult& result, const PaintContext& paintContext,
                                 const Appearance& appearance)
 {
-    std::vector<Overlay> overlays{regionsOf(result.measurements.regions, paintContext)};
+    std::vector<Overlay> overlays{regionsOf(result.measurements.regions, paintContext),
+                                  countingLinesOf(result.measurements, paintContext)};
     Overlay& manual = overlays.emplace_back("manual");
     for (const Table& table : result.detections.tables) {
-        if (const LayerStyle style = appearance.styleOf(table.schema()); table.schema().isRound() && style.isShown)
+        if (const LayerStyle style = appearance.styleOf(table.schema());
+            (table.schema().isRound() || !table.masks().empty()) && style.isShown)
             addManualOutlines(manual, table, paintContext.viewTransform, style);
     }
     if (const LayerStyle style = appearance.styleOf(trackLayer); style.isShown)
@@ -197,6 +224,15 @@ std::vector<Overlay> overlaysOf(const FrameResult& result, const PaintContext& p
                      area.topLeft(), Qt::AlignLeft | Qt::AlignTop, paintContext.textSize);
     std::erase_if(overlays, [](const Overlay& overlay) { return overlay.paths.empty(); });
     return overlays;
+}
+
+Overlay labelsOf(const Table& table, const ViewTransform& viewTransform, const Appearance& appearance)
+{
+    Overlay overlay{labelLayer.name};
+    const bool isShown = appearance.styleOf(labelLayer).isShown && appearance.styleOf(table.schema()).isShown;
+    for (std::size_t row = 0; isShown && row < table.masks().size(); ++row)
+        overlay.paths.push_back({pathOf(table.masks()[row], viewTransform), labelColourOf(table, row)});
+    return overlay;
 }
 
 void paintOverlays(QPainter& painter, std::span<const Overlay> overlays, const QRectF& clip)

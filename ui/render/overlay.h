@@ -44,9 +44,13 @@ struct PaintContext {
     static PaintContext forPrint(const FrameResult& result);
 };
 
-/// Builds whichever overlays apply: regions, track trails and numbers, manual corrections, scale bar and time stamp.
+/// Builds whichever overlays apply: regions, counting lines, track trails and numbers, manual corrections, scale bar
+/// and time stamp.
 std::vector<Overlay> overlaysOf(const FrameResult& result, const PaintContext& paintContext,
                                 const Appearance& appearance);
+
+/// The coloured labels of a table of particles, if they are shown.
+Overlay labelsOf(const Table& table, const ViewTransform& viewTransform, const Appearance& appearance);
 
 /// Needs a QGuiApplication only if an overlay has captions.
 void paintOverlays(QPainter& painter, std::span<const Overlay> overlays, const QRectF& clip);

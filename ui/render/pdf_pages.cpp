@@ -49,10 +49,10 @@ void PdfPages::paintFooter()
     small.paint(painter_, footer, Qt::AlignRight, QString::number(number_));
 }
 
-void PdfPages::addHeading(const QString& text)
+void PdfPages::addHeading(const QString& text, double roomBelow)
 {
-    constexpr double minBelow = 70;
-    if (top_ + minBelow > bottom)
+    constexpr double ownHeight = 38;
+    if (top_ + ownHeight + roomBelow > bottom)
         newPage();
     skip(top_ > margin ? 16 : 0);
     addText(text, {12, QFont::DemiBold});

@@ -17,13 +17,17 @@ public:
 
     QPainter& painter() { return painter_; }
 
+    /// Of the current page, counting from 1.
+    int number() const { return number_; }
+
     /// Reserves the next area of this height, on a new page if needed.
     QRectF reserve(double height);
     /// Leaves a vertical gap.
     void skip(double height) { top_ += height; }
     void newPage();
 
-    void addHeading(const QString& text);
+    /// It starts a new page unless there is that much room below it.
+    void addHeading(const QString& text, double roomBelow = 40);
     void addText(const QString& text, const TextStyle& textStyle, const QColor& colour = Qt::black);
 
     /// Adds a name on the left with its text beside it.

@@ -30,6 +30,8 @@ struct DistanceCanvas {
         update(QLineF(line.pointAt(std::clamp(t, 0.0, 1.0)), position).length());
     }
 
+    void path(const QPainterPath& /*outline*/) {} // Particles are hit by their pixels.
+
     void update(double another) { distance = std::min(distance, another); }
 };
 
@@ -57,6 +59,13 @@ double rankOf(const Keypoint& keypoint, QPointF position, const ViewTransform& v
     return std::max(std::abs(off.x()), std::abs(off.y())) <= hitDistance ? std::hypot(off.x(), off.y()) : INFINITY;
 }
 
+/// Spots and circles inside it come first.
+double rankOf(const Particle& particle, QPointF position, const ViewTransform& viewTransform)
+{
+    const int slice = particle.mask.gridSize().depth > 1 ? viewTransform.slice : 0;
+    return particle.mask.contains(viewTransform.toFrame(position), slice) ? double{maxSide} : INFINITY;
+}
+
 } // namespace
 
 std::optional<DetectionIndex> detectionAt(QPointF position, const Detections& detections,
@@ -67,7 +76,8 @@ std::optional<DetectionIndex> detectionAt(QPointF position, const Detections& de
     for (const Table& table : detections.tables) {
         const auto test = [&](const auto& list) {
             for (int i = 0; i < std::ssize(list); ++i) {
-                if (const double rank = rankOf(list[i], position, viewTransform); rank < bestRank) {
+                if (const double rank = rankOf(list[i], position, viewTransform);
+                    rank < bestRank && viewTransform.shows(table, i)) {
                     bestRank = rank;
                     best = {&table.schema(), i};
                 }

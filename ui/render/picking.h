@@ -14,7 +14,7 @@ struct DetectionIndex {
 };
 
 /// Hit test: the visible detection whose outline is nearest to `position`, if within a few device units. Otherwise the
-/// smallest circle that contains it.
+/// smallest circle, or else the particle, that contains it.
 std::optional<DetectionIndex> detectionAt(QPointF position, const Detections& detections,
                                           const ViewTransform& viewTransform, const Appearance& appearance);
 

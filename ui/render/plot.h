@@ -1,9 +1,10 @@
 #pragma once
 
-#include "engine/analysis/statistics.h"
+#include "engine/analysis/group_comparison.h"
 
+#include <QColor>
 #include <QPolygonF>
-#include <QString>
+#include <QStringList>
 
 class QPainter;
 
@@ -13,6 +14,9 @@ namespace ocellus::render {
 struct PlotAxis {
     double min = 0, max = 1;
     double step = 1;
+    QStringList names; ///< If not empty, they replace the numbers from 0
+
+    static PlotAxis ofCategories(const QStringList& names);
 
     /// An axis with about four ticks, at least `minStep` apart.
     static PlotAxis spanning(double min, double max, double minStep = 0);
@@ -24,22 +28,53 @@ struct PlotAxis {
     int decimals() const;
 };
 
-/// Draws a black-on-white chart for print. Sizes are in points.
+/// Those of print, by default.
+struct PlotColours {
+    QColor ink = Qt::black;
+    QColor data{0x00, 0x72, 0xB2};
+};
+
+/// From the colour-blind safe palette of Okabe and Ito.
+QColor seriesColourOf(int index);
+
+/// As in "Area (µm²)".
+QString axisTitleOf(const QString& quantity, const QString& unit);
+
+/// Maps a plot's values to its area on the device.
+struct PlotFrame {
+    QRectF area;
+    PlotAxis x, y;
+
+    QPointF toDevice(QPointF value) const;
+    QPointF toValue(QPointF onDevice) const;
+};
+
+/// Draws a chart. Sizes are in points.
 class Plot {
 public:
     /// Draws the axes. `box` must also have room for their tick labels and titles.
     Plot(QPainter& painter, const QRectF& box, const PlotAxis& xAxis, const QString& xTitle, const PlotAxis& yAxis,
-         const QString& yTitle);
+         const QString& yTitle, const PlotColours& colours = {});
 
-    void paintBars(const analysis::Histogram& histogram);
-    void paintLine(const QPolygonF& values);
+    const PlotFrame& frame() const { return frame_; }
+
+    void paintBars(const analysis::Histogram& histogram, double heightOfOne = 1);
+
+    /// `label` is written at its end.
+    void paintLine(const QPolygonF& values, std::optional<QColor> colour = {}, const QString& label = {});
+    void paintDots(const QPolygonF& values, const QColor& colour, double size = 2.5);
+    void paintBox(double x, const analysis::BoxPlot& box, QColor colour);
+
+    /// A vertical line.
+    void paintMarker(double x);
+
+    /// In the top right corner.
+    void paintLegend(const QStringList& lines);
 
 private:
-    QPointF toDevice(QPointF value) const;
-
     QPainter& painter_;
-    QRectF area_;
-    PlotAxis xAxis_, yAxis_;
+    PlotFrame frame_;
+    PlotColours colours_;
 };
 
 } // namespace ocellus::render

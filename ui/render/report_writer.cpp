@@ -1,7 +1,7 @@
 #include "ui/render/report_writer.h"
 
-#include "engine/analysis/drift.h"
 #include "engine/analysis/full_frame.h"
+#include "engine/analysis/slice_objects.h"
 #include "engine/analysis/statistics_accumulator.h"
 #include "engine/base/text.h"
 #include "engine/base/version.h"
@@ -9,8 +9,7 @@
 #include "engine/batch/short_paths.h"
 #include "ui/render/annotate.h"
 #include "ui/render/overlay.h"
-#include "ui/render/pdf_pages.h"
-#include "ui/render/plot.h"
+#include "ui/render/report_plots.h"
 
 #include <QBuffer>
 #include <QLocale>
@@ -19,11 +18,6 @@ namespace ocellus::render {
 namespace {
 
 constexpr TextStyle captionStyle{8};
-
-QString toText(std::string_view text)
-{
-    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
-}
 
 QString fileNameOf(const std::string& path)
 {
@@ -82,75 +76,6 @@ void addFigure(PdfPages& pages, const FrameResult& shown, Appearance appearance,
     pages.addText(captionOf(shown, paths), captionStyle, PdfPages::grey);
 }
 
-void addDistribution(PdfPages& pages, const analysis::Population& population)
-{
-    constexpr double height = 158;
-    constexpr double tableWidth = 185;
-    constexpr double gap = 22;
-    constexpr double rowHeight = 15;
-    const std::vector<double> sizes = population.sizes();
-    const analysis::Histogram histogram = analysis::Histogram::of(sizes);
-    const QRectF area = pages.reserve(height);
-    QPainter& painter = pages.painter();
-    const QString title =
-        sizeLabelOf(*population.schema()) + " (" + toText(population.scale().symbol(Dimension::Length)) + ")";
-    Plot(painter, area.adjusted(0, 0, -tableWidth - gap, 0), PlotAxis::spanning(histogram.start, histogram.end()),
-         title, PlotAxis::round(0, std::ranges::max(histogram.counts), 1), "Count")
-        .paintBars(histogram);
-
-    QRectF row(area.right() - tableWidth, area.top(), tableWidth, rowHeight);
-    for (const analysis::SummaryLine& line : analysis::summaryLinesOf(population, analysis::Statistics::of(sizes))) {
-        painter.setPen(PdfPages::grey);
-        TextStyle{8.5}.paint(painter, row, Qt::AlignVCenter, toText(line.label));
-        painter.setPen(Qt::black);
-        TextStyle{8.5}.paint(painter, row, Qt::AlignRight | Qt::AlignVCenter, toText(line.value));
-        painter.setPen(QPen(PdfPages::faint, 0.4));
-        painter.drawLine(row.bottomLeft(), row.bottomRight());
-        row.translate(0, rowHeight);
-    }
-}
-
-void addTimeSeries(PdfPages& pages, const analysis::Population& population)
-{
-    const analysis::TimeSeries series = analysis::TimeSeries::of(population);
-    QPolygonF counts;
-    QPolygonF sizes;
-    for (const analysis::Population::FrameSummary& summary : series.frames) {
-        counts << QPointF(series.xOf(summary), summary.count);
-        if (summary.count > 0)
-            sizes << QPointF(series.xOf(summary), summary.meanSize);
-    }
-    const QRectF area = pages.reserve(122);
-    const QSizeF half(area.width() / 2 - 8, area.height());
-    const PlotAxis time = PlotAxis::spanning(counts.front().x(), counts.back().x(), series.isTimed ? 0 : 1);
-    const QString timeTitle = series.isTimed ? "Time (s)" : "Frame";
-    const QRectF spread = sizes.boundingRect();
-    Plot(pages.painter(), {area.topLeft(), half}, time, timeTitle, PlotAxis::round(spread.top(), spread.bottom()),
-         "Mean (" + toText(population.scale().symbol(Dimension::Length)) + ")")
-        .paintLine(sizes);
-    Plot(pages.painter(), {area.topRight() - QPointF(half.width(), 0), half}, time, timeTitle,
-         PlotAxis::round(0, counts.boundingRect().bottom(), 1), "Count in view")
-        .paintLine(counts);
-}
-
-void addDrift(PdfPages& pages, std::span<const analysis::Drift> drifts, const UnitScale& scale)
-{
-    const QRectF area = pages.reserve(122);
-    const QSizeF half(area.width() / 2 - 8, area.height());
-    for (const auto axis : {&analysis::Drift::x, &analysis::Drift::y}) {
-        const bool isX = axis == &analysis::Drift::x;
-        QPolygonF values;
-        for (const analysis::Drift& drift : drifts)
-            values << QPointF(drift.frame, drift.*axis);
-        const QRectF spread = values.boundingRect();
-        Plot(pages.painter(), {isX ? area.topLeft() : area.topRight() - QPointF(half.width(), 0), half},
-             PlotAxis::spanning(spread.left(), spread.right(), 1), "Frame",
-             PlotAxis::round(spread.top(), spread.bottom()),
-             QString("Drift in %1 (%2)").arg(isX ? "x" : "y", toText(scale.symbol(Dimension::Length))))
-            .paintLine(values);
-    }
-}
-
 void addSources(PdfPages& pages, std::span<const analysis::StatisticsAccumulator::Entry> entries,
                 const batch::ShortPaths& paths)
 {
@@ -186,7 +111,8 @@ void addMethod(PdfPages& pages, const batch::ReportMethod& method)
 class ReportWriter : public io::Writer {
 public:
     ReportWriter(const std::string& path, batch::ReportOptions options)
-        : io::Writer(path), options_(std::move(options)), accumulator_(options_.minFrames)
+        : io::Writer(path), options_(std::move(options)), accumulator_(options_.minFrames),
+          comparisons_(analysis::comparisonsOf(options_.comparedColumns, options_.minFrames))
     {
     }
 
@@ -196,8 +122,13 @@ public:
         automatic_.add(result.detections.automatic);
         if (const std::optional<analysis::Drift> drift = analysis::Drift::of(result))
             drifts_.push_back(*drift);
+        for (analysis::GroupComparison& comparison : comparisons_)
+            comparison.add(result);
+        trajectories_.add(result);
+        if (!result.measurements.regions.empty() && analysis::canMeasureRegions(result))
+            regions_.add(result.frame.index, analysis::measureRegions(result));
         if (!shown_ || result.frame.index <= options_.shownFrame)
-            shown_ = result;
+            shown_ = slices_.withVolumeRows(result);
     }
 
 private:
@@ -231,7 +162,7 @@ private:
             pages.skip(18);
             addDistribution(pages, *all);
         }
-        if (hasSizes && all->frames().size() > 1) {
+        if (hasSizes && all->frames().size() > 1 && comparisons_.front().groups().empty()) {
             pages.skip(14);
             addTimeSeries(pages, *all);
         }
@@ -239,8 +170,16 @@ private:
             pages.skip(14);
             addDrift(pages, drifts_, UnitScale::of(*shown_));
         }
-        if (hasSizes)
+        if (all)
+            addSquaredDisplacements(pages, trajectories_, all->scale());
+        if (regions_.hasSeveralFrames())
+            addRegionPlots(pages, regions_);
+        if (hasSizes && pages.number() == 1)
             pages.newPage();
+        for (const analysis::GroupComparison& comparison : comparisons_) {
+            if (!comparison.groups().empty())
+                addComparison(pages, GroupPlots(comparison));
+        }
         if (isSized && entries.size() > 1)
             addSources(pages, entries, paths);
         batch::ReportMethod method = options_.method;
@@ -266,6 +205,11 @@ private:
 
     batch::ReportOptions options_;
     analysis::StatisticsAccumulator accumulator_;
+    std::vector<analysis::GroupComparison> comparisons_;
+    static constexpr std::size_t maxLag = 20;
+    analysis::Trajectories trajectories_{maxLag, maxLag + 1};
+    RegionPlots regions_;
+    analysis::SliceObjects slices_;
     batch::AutomaticRanges automatic_;
     std::vector<analysis::Drift> drifts_;
     std::optional<FrameResult> shown_;

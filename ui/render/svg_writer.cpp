@@ -9,6 +9,17 @@
 namespace ocellus::render {
 namespace {
 
+std::string dataOf(const QPainterPath& path)
+{
+    constexpr std::string_view commands = "MLC "; // Indexed by element type; the last continues a curve.
+    std::string data;
+    for (int i = 0; i < path.elementCount(); ++i) {
+        const QPainterPath::Element element = path.elementAt(i);
+        data += fmt::format("{}{:.2f} {:.2f}", commands.at(element.type), element.x, element.y);
+    }
+    return data;
+}
+
 /// Only numbers and fixed words go into the file, so nothing needs escaping.
 struct SvgCanvas {
     platform::StagedFile& file;
@@ -25,23 +36,14 @@ struct SvgCanvas {
             centre.x(), centre.y(), semiAxes.width(), semiAxes.height(), degrees));
     }
 
+    void path(const QPainterPath& outline) const { file.append(fmt::format(R"(<path d="{}"/>)", dataOf(outline))); }
+
     void line(const QLineF& line) const
     {
         file.append(
             fmt::format(R"(<path d="M{:.3f} {:.3f}L{:.3f} {:.3f}"/>)", line.x1(), line.y1(), line.x2(), line.y2()));
     }
 };
-
-std::string dataOf(const QPainterPath& path)
-{
-    constexpr std::string_view commands = "MLC "; // Indexed by element type; the last continues a curve.
-    std::string data;
-    for (int i = 0; i < path.elementCount(); ++i) {
-        const QPainterPath::Element element = path.elementAt(i);
-        data += fmt::format("{}{:.2f} {:.2f}", commands.at(element.type), element.x, element.y);
-    }
-    return data;
-}
 
 std::string paintOf(std::string_view part, const QColor& colour)
 {
@@ -68,9 +70,13 @@ public:
             writeImage(result);
         const ViewTransform viewTransform = ViewTransform::of(result);
         const Appearance printed = forPrint(appearance_, shape);
-        for (const Table& table : result.detections.tables)
+        for (const Table& table : result.detections.tables) {
+            const Table shown = viewTransform.shownRowsOf(table);
+            if (const Overlay labels = labelsOf(shown, viewTransform, printed); !labels.paths.empty())
+                writeOverlay(labels);
             std::visit([&](const auto& list) { this->writeLayer(table.schema(), list, viewTransform, printed); },
-                       table.shapes());
+                       shown.shapes());
+        }
         for (const Overlay& overlay : overlaysOf(result, PaintContext::forPrint(result), printed))
             writeOverlay(overlay);
         file().append("</svg>\n");

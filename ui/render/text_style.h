@@ -7,6 +7,11 @@ class QPainter;
 
 namespace ocellus::render {
 
+inline QString toText(std::string_view text)
+{
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
 /// A font with a fractional size, for drawing and measuring text. Needs a QGuiApplication.
 struct TextStyle {
     double size = 12; ///< In the painter's units

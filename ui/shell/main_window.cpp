@@ -84,7 +84,7 @@ QDockWidget* MainWindow::makeInspector(QWidget* lab)
         pages->addWidget(page);
     };
     addPage(tr("Results"), new panels::ResultsView(workspace_, controllers_.previews));
-    auto* measure = new panels::MeasurePanel(workspace_, controllers_.previews, controllers_.measurementScan);
+    auto* measure = new panels::MeasurePanel(workspace_, controllers_);
     addPage(tr("Measure"), measure);
     addPage(tr("Display"), new panels::DisplayPanel(workspace_, controllers_.previews));
     addPage(tr("Devices"), new panels::DeviceDetails(controllers_.devices, controllers_.previews));
@@ -101,6 +101,7 @@ QDockWidget* MainWindow::makeInspector(QWidget* lab)
         if (workspace_.ruler())
             showPage(measure);
     });
+    connect(&workspace_, &model::Workspace::countingLineAdded, measure, [=] { showPage(measure); });
     auto* panel = new widgets::Panel("inspector", tabs_->accessibleName(), tabs_);
     panel->setWidget(pages);
     return panel;
@@ -134,6 +135,11 @@ QMenu* MainWindow::makePanelMenu()
         panel->toggleViewAction()->setShortcut(key++);
         menu->addAction(panel->toggleViewAction());
     }
+    menu->addAction(tr("&Only the image"), Qt::Key_F10, this, [this] {
+        const bool shows = pipeline_->isHidden() && sources_->isHidden() && inspector_->isHidden();
+        for (QDockWidget* panel : {pipeline_, sources_, inspector_})
+            panel->setVisible(shows);
+    });
     menu->addSeparator();
     menu->addAction(tr("&Reset the layout"), Qt::ALT | Qt::Key_0, this, &MainWindow::resetLayout);
     return menu;
@@ -147,9 +153,9 @@ void MainWindow::resetLayout()
         addDockWidget(area, panel);
         panel->show();
     }
-    resizeDocks({pipeline_, inspector_}, {296, 330}, Qt::Horizontal);
+    resizeDocks({pipeline_, inspector_}, {288, 312}, Qt::Horizontal);
     resizeDocks({timeline_}, {std::max(height() / 5, 156)}, Qt::Vertical);
-    resizeDocks({pipeline_, sources_}, {height() - 390, height() / 6}, Qt::Vertical);
+    resizeDocks({pipeline_, sources_}, {height() * 3 / 5, height() / 6}, Qt::Vertical);
 }
 
 void MainWindow::resume()

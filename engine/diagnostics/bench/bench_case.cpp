@@ -4,13 +4,14 @@
 #include "engine/base/text.h"
 #include "engine/data/opencv_view.h"
 #include "engine/diagnostics/bench/bench_stack.h"
+#include "engine/diagnostics/samples/cells.h"
 #include "engine/diagnostics/samples/scenes.h"
 #include "engine/io/inputs.h"
 #include "engine/ops/filter/convolution.h"
 #include "engine/ops/operation.h"
 #include "engine/ops/probe/limits.h"
 
-#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 
 #include <algorithm>
 
@@ -25,6 +26,39 @@ Image noise()
     Image image({side, side}, SampleType::Float32);
     cv::RNG().fill(asMat(image), cv::RNG::UNIFORM, 0, 1);
     return image;
+}
+
+/// Blurred noise, of which the brightest 30% are set. At 4096 px and a sigma of 6 it has about 7,000 regions.
+std::function<Image()> blobs(Size size, double sigma)
+{
+    return [=] {
+        cv::Mat1f smooth(size.height, size.width);
+        cv::RNG().fill(smooth, cv::RNG::NORMAL, 0, 1);
+        cv::GaussianBlur(smooth, smooth, {}, sigma);
+        constexpr double seventiethPercentile = 0.5244;
+        return fromMat(smooth >
+                       seventiethPercentile * cv::norm(smooth) / std::sqrt(static_cast<double>(smooth.total())));
+    };
+}
+
+constexpr Size maskSize{4096, 4096};
+
+/// One object that winds through the whole image, the worst case for labelling by propagation.
+Image spiral()
+{
+    cv::Mat1b mask = cv::Mat1b::zeros(maskSize.height, maskSize.width);
+    std::vector<cv::Point> corners;
+    for (int low = 0, high = maskSize.width - 1; low < high; low += 4, high -= 4)
+        corners.insert(corners.end(),
+                       {{std::max(low - 4, 0), low}, {high, low}, {high, high}, {low, high}, {low, low + 4}});
+    cv::polylines(mask, corners, false, UINT8_MAX);
+    return fromMat(mask);
+}
+
+/// The most runs that an image can have.
+Image checkerboard()
+{
+    return fromMat(cv::repeat(cv::Mat1b::eye(2, 2) * UINT8_MAX, maskSize.height / 2, maskSize.width / 2));
 }
 
 Image firstFrameOf(const std::string& path)
@@ -103,6 +137,25 @@ BenchCase variantOf(BenchCase original, std::string name, std::function<Image()>
     return original;
 }
 
+std::vector<BenchCase> maskCases()
+{
+    const std::function<Image()> mask = blobs(maskSize, 6);
+    const BenchCase label{"label", stepOf({"label"}), mask, baselines::label(false)};
+    const BenchCase measure{"measure",
+                            stepOf({"particles", "level=0", "split=false", "fill-holes=false", "min-area=1"}), mask,
+                            baselines::label(true)};
+    const BenchCase distance{"distance", stepOf({"distance"}), mask, baselines::distance()};
+    std::vector<BenchCase> cases{
+        label, measure, distance, {"erode-10", stepOf({"erode", "radius=10"}), noise, baselines::erode(10), 0, true}};
+    for (const BenchCase& base : {label, measure, distance})
+        cases.insert(cases.end(),
+                     {variantOf(base, fmt::format("growth-{}-small", base.name), blobs({1295, 1295}, 6)),
+                      variantOf(base, fmt::format("growth-{}-crowded", base.name), blobs(maskSize, 6 / std::sqrt(10))),
+                      variantOf(base, fmt::format("growth-{}-spiral", base.name), spiral),
+                      variantOf(base, fmt::format("growth-{}-checkerboard", base.name), checkerboard)});
+    return cases;
+}
+
 std::vector<BenchCase> allCases(const BenchImageFiles& files)
 {
     const auto photo = [path = files.photo] {
@@ -125,6 +178,8 @@ std::vector<BenchCase> allCases(const BenchImageFiles& files)
                             baselines::circles(10, 60)};
     const BenchCase features{"features", stepOf({"features"}), photo, baselines::sift()};
 
+    const BenchCase particles{"particles", stepOf({"particles"}), beads};
+
     std::vector<BenchCase> cases;
     for (const int side : {3, 5, 7, 15, 31, 63, 127})
         cases.push_back(denseConvolution(side));
@@ -133,6 +188,7 @@ std::vector<BenchCase> allCases(const BenchImageFiles& files)
         {variantOf(denseConvolution(31, "direct"), "direct-31", noise),
          gaussian(2),
          gaussian(8),
+         {"median-1", stepOf({"median"}), noise, baselines::median(), 0, true},
          canny,
          lines,
          segments,
@@ -140,6 +196,9 @@ std::vector<BenchCase> allCases(const BenchImageFiles& files)
          variantOf(circles, "circles-4k", tiled(beads, 2, 2)),
          {.name = "circles-photo", .step = stepOf({"circles"}), .image = photo, .validationImage = discs(40, 12, 200)},
          {"ellipses", stepOf({"ellipses"}), beads},
+         particles,
+         {"spots", stepOf({"spots"}),
+          [] { return samples::drawSpots(fullHd, samples::scatterCircles(fullHd, 2000, 2.5F, 3, 1), 1); }},
          features,
          variantOf(features, "features-4k", tiled(photo, 2, 2)),
          {"match", unlistedStep("two-nearest"), unitDescriptors, baselines::twoNearest(), descriptorsPerSet / 2.0},
@@ -150,7 +209,8 @@ std::vector<BenchCase> allCases(const BenchImageFiles& files)
          variantOf(circles, "growth-crowded", discs(2000, 10.5, 11.5)),
          {"limit-memory", unlistedStep("copy"), noise, {}, 0, true},
          {"limit-arithmetic", unlistedStep("multiply-add"), noise, {}, ops::probeRounds, true}});
-    for (const BenchCase& small : {canny, lines, circles, features})
+    std::ranges::copy(maskCases(), std::back_inserter(cases));
+    for (const BenchCase& small : {canny, lines, circles, particles, features})
         cases.push_back(variantOf(small, "growth-" + small.name, tiled(small.image, 5, 2)));
     return cases;
 }

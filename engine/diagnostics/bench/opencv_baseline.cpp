@@ -76,6 +76,42 @@ OpenCvBaseline gaussian(double sigma)
             }};
 }
 
+OpenCvBaseline median()
+{
+    return {"medianBlur", [](cv::InputArray image, cv::OutputArray output) { cv::medianBlur(image, output, 3); }};
+}
+
+OpenCvBaseline erode(int radius)
+{
+    return {"erode", [disc = cv::getStructuringElement(cv::MORPH_ELLIPSE, {2 * radius + 1, 2 * radius + 1})](
+                         cv::InputArray image, cv::OutputArray output) {
+                cv::erode(image, output, disc, {-1, -1}, 1, cv::BORDER_REPLICATE);
+            }};
+}
+
+OpenCvBaseline label(bool measures)
+{
+    if (!measures)
+        return {"connectedComponents",
+                [](cv::InputArray mask, cv::OutputArray labels) { cv::connectedComponents(mask, labels); }, false};
+    return {"connectedComponentsWithStats",
+            [](cv::InputArray mask, cv::OutputArray labels) {
+                cv::Mat statistics;
+                cv::Mat centroids;
+                cv::connectedComponentsWithStats(mask, labels, statistics, centroids);
+            },
+            false};
+}
+
+OpenCvBaseline distance()
+{
+    return {"distanceTransform",
+            [](cv::InputArray mask, cv::OutputArray distances) {
+                cv::distanceTransform(mask, distances, cv::DIST_L2, cv::DIST_MASK_PRECISE);
+            },
+            false};
+}
+
 OpenCvBaseline canny()
 {
     return {"Canny", findEdges};

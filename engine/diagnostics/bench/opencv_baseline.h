@@ -28,6 +28,10 @@ namespace baselines {
 
 OpenCvBaseline filter(const Matrix& weights);
 OpenCvBaseline gaussian(double sigma);
+OpenCvBaseline median();
+OpenCvBaseline erode(int radius);
+OpenCvBaseline label(bool measures);
+OpenCvBaseline distance();
 OpenCvBaseline canny();
 OpenCvBaseline lines();
 OpenCvBaseline segments();

@@ -1,6 +1,7 @@
 #include "engine/diagnostics/devices/kernel_families.h"
 
 #include "engine/data/opencv_view.h"
+#include "engine/diagnostics/samples/cells.h"
 #include "engine/diagnostics/samples/scenes.h"
 #include "engine/ops/operation.h"
 
@@ -54,6 +55,9 @@ SelfTestCases preparationCases()
                                                                               {"channel"},
                                                                               {"crop", "x=9"},
                                                                               {"threshold"},
+                                                                              {"threshold", "method=li"},
+                                                                              {"threshold", "method=triangle"},
+                                                                              {"threshold", "method=local-mean"},
                                                                               {"combine", "by=multiply"}});
     const Image flat = fewDroplets();
     const double mean = cv::mean(asMat(flat))[0];
@@ -95,6 +99,32 @@ SelfTestCases ellipseCases()
     const std::vector<Ellipse> ellipses{
         {60, 50, 44, 14, 25, 1}, {150, 60, 30, 24, 110, 1}, {40, 120, 12, 5, 150, 1}, {130, 125, 50, 16, 170, 1}};
     return casesOn({samples::drawEllipses({201, 163}, ellipses, 1)}, {{"ellipses"}});
+}
+
+SelfTestCases morphologyCases()
+{
+    return casesOn({fewDroplets()}, {{"erode", "radius=5"}, {"top-hat", "radius=3"}});
+}
+
+Image fewCells()
+{
+    return samples::drawCells(greyShape, samples::scatterCells(greyShape, 14, 1), 1);
+}
+
+SelfTestCases maskCases()
+{
+    return casesOn({fromMat(asMat(fewCells()) > cv::mean(asMat(fewCells()))[0])},
+                   {{"fill-holes"}, {"distance"}, {"label"}, {"watershed"}});
+}
+
+SelfTestCases particleCases()
+{
+    return casesOn({fewCells()}, {{"particles"}});
+}
+
+SelfTestCases spotCases()
+{
+    return casesOn({samples::drawSpots(greyShape, samples::scatterCircles(greyShape, 40, 2.5F, 3, 1), 1)}, {{"spots"}});
 }
 
 SelfTestCases lineCases()
@@ -148,6 +178,10 @@ std::span<const KernelFamily> kernelFamilies()
         {"edges", {"canny", "gradient"}, edgeCases},
         {"circles", {"circles"}, circleCases},
         {"ellipses", {"ellipses"}, ellipseCases},
+        {"morphology", {"erode", "dilate", "open", "close", "top-hat"}, morphologyCases},
+        {"masks", {"fill-holes", "distance", "label", "watershed"}, maskCases},
+        {"particles", {"particles"}, particleCases},
+        {"spots", {"spots"}, spotCases},
         {"lines", {"lines", "segments"}, lineCases},
         {"features", {"features", "match", "align"}, featureCases},
         {"matching", {"match", "align"}, matchingCases},

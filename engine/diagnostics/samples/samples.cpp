@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "engine/base/version.h"
+#include "engine/diagnostics/samples/cells.h"
 #include "engine/diagnostics/samples/scenes.h"
 #include "engine/io/image_writer.h"
 #include "engine/platform/cache_entry.h"
@@ -36,6 +37,18 @@ Image flow(int frame)
     for (Circle& circle : circles)
         circle.x = std::fmod(circle.x + drift, float{channel.width}) - margin;
     return drawDroplets(videoShape, circles, frame + 1);
+}
+
+Image cells(int /*frame*/)
+{
+    return drawCells(stillShape, scatterCells(stillShape, 190, 4, 19), 1);
+}
+
+Image diffusion(int frame)
+{
+    constexpr double coefficient = 0.5; // px² a frame
+    return drawSpots(
+        videoShape, diffused(videoShape, scatterCircles(videoShape, 80, 2.5F, 3, 2), frame, coefficient, 1), frame + 1);
 }
 
 Image fibres(int /*frame*/)
@@ -115,6 +128,20 @@ std::span<const Sample> samples()
          {{"circles"}, {"track"}},
          videoFrames,
          flow},
+        {"cells",
+         "Cells",
+         "Count nuclei and foci",
+         "Each nucleus has a row, with its count of foci. Under Measure, filter or plot any column.",
+         {{"particles"}, {"spots", "channel=1"}},
+         1,
+         cells},
+        {"diffusion",
+         "Diffusion",
+         "Track spots",
+         "Press Space to play. Under Measure, read the diffusion coefficient.",
+         {{"spots"}, {"track"}},
+         videoFrames,
+         diffusion},
         {"fibres",
          "Fibres",
          "Measure fibres",

@@ -97,6 +97,16 @@ struct MatchRule<Polygon> {
     }
 };
 
+template <>
+struct MatchRule<Particle> {
+    static constexpr float tolerance = 0.25F;
+    static float matchRadius(const Particle& /*particle*/) { return 2; }
+    static float distanceOf(const Particle& a, const Particle& b, Size /*image*/)
+    {
+        return distance({a.x, a.y}, {b.x, b.y});
+    }
+};
+
 template <typename Type>
 float anchorXOf(const Type& shape, Size image)
 {

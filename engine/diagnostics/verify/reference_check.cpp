@@ -62,6 +62,14 @@ ReferenceCheck::Reference ReferenceCheck::referenceOf(const Step& step, std::spa
     };
 }
 
+ReferenceCheck::Reference ReferenceCheck::referenceInVolume(const Step& step)
+{
+    return [step](std::span<const Image> slices) {
+        return std::vector<ops::ReferenceResult>{
+            {.detections = ops::operationOf(step).referenceInVolume(step.settings, slices)}};
+    };
+}
+
 ImageDifference ReferenceCheck::compare(const Image& got, std::size_t index)
 {
     resultType_ = got.type();

@@ -18,6 +18,9 @@ public:
     /// The operation's own reference, for a step on these frames.
     static Reference referenceOf(const Step& step, std::span<const Frame> frames);
 
+    /// Likewise, for a detector that searches the frames as one volume. It returns one result.
+    static Reference referenceInVolume(const Step& step);
+
     const std::vector<ops::ReferenceResult>& expected() const { return expected_; }
 
     /// Compares with expected()[index]. May rerun the reference many times; later calls keep the widened tolerances.

@@ -105,6 +105,12 @@ private:
         }
 
         ops::setSceneGeometry(pipeline_, frames.front());
+        for (int index = 0; index < std::ssize(pipeline_); ++index) {
+            if (const Setting* labels = ops::labelSettingOf(request_.pipeline[index]))
+                pipeline_[index].settings.set(
+                    *labels, files_.readLabels(formatValue(request_.pipeline[index].settings.valueOf(*labels)),
+                                               frames.front(), searchesVolume(pipeline_, index)));
+        }
 
         inputsOfStep_.clear();
         const bool hasFurtherInputs =
@@ -159,6 +165,8 @@ private:
                               : stepIndex;
         for (int index = 0; index < std::ssize(pipeline); ++index)
             job.pipeline[index].enabled &= index >= first && index <= stepIndex;
+        if (searchesVolume(pipeline, stepIndex))
+            job.pipeline.front() = {&ops::operationNamed("volume").info};
         std::vector<FrameResult> results;
         job.onFrame = [&](const FrameResult& result) { results.push_back(result); };
         if (!executor.run(job))
@@ -194,6 +202,10 @@ private:
     void compareAll(std::span<const Frame> frames, std::span<const FrameResult> results, StepVerdict& verdict)
     {
         try {
+            if (searchesVolume(pipeline_, verdict.step)) {
+                compareGroup(frames, results.first(1), verdict);
+                return;
+            }
             if (ops::operationOf(pipeline_[verdict.step]).referenceOfVolume) {
                 compareGroup(frames, results, verdict);
                 return;
@@ -213,6 +225,8 @@ private:
         ReferenceCheck::Reference reference = ops::isKernelStep(step)
                                                   ? referenceOnCpuDevice(verdict.step, frames.front())
                                                   : ReferenceCheck::referenceOf(step, frames);
+        if (searchesVolume(pipeline_, verdict.step))
+            reference = ReferenceCheck::referenceInVolume(step);
         if (const auto ofPair = ops::operationOf(step).referenceOfPair) {
             const std::vector<Frame>& further = furtherInputsOf(step);
             reference = [ofPair, &step, other = std::ranges::find(further, frames.front().index, &Frame::index)->image](

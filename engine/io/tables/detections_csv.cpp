@@ -48,7 +48,8 @@ std::vector<CsvCell> csvCellsOf(const Table& table, const UnitScale& frameScale)
 } // namespace
 
 DetectionsCsv::DetectionsCsv(const CsvLayout& layout)
-    : units_(layout.units), style_(layout.style), names_(constantColumns.begin(), constantColumns.end())
+    : units_(layout.units), style_(layout.style), hasGroups_(layout.hasGroups),
+      names_(constantColumns.begin(), constantColumns.end())
 {
     addColumnsOf(layout.tables);
 }
@@ -67,7 +68,8 @@ std::size_t DetectionsCsv::addColumnsOf(const Detections& detections)
 
 std::string DetectionsCsv::header() const
 {
-    return CsvBuilder::header(style_, fmt::format("source,frame,time,kind,{}", fmt::join(names_, ",")));
+    return CsvBuilder::header(
+        style_, fmt::format("source,frame,time,kind,{}{}", hasGroups_ ? "group," : "", fmt::join(names_, ",")));
 }
 
 void DetectionsCsv::addRows(CsvBuilder& csv, const FrameResult& result, const Table& table) const
@@ -84,6 +86,8 @@ void DetectionsCsv::addRows(CsvBuilder& csv, const FrameResult& result, const Ta
         csv.addDouble(result.frame.index);
         csv.addDouble(result.frame.time);
         csv.text(table.schema().singular);
+        if (hasGroups_)
+            csv.text(result.measurements.group);
         for (const auto cell : ofColumn)
             cell == cells.end() ? csv.addFloat({}) : cell->write(csv, row);
         csv.endRow();

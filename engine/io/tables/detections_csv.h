@@ -10,6 +10,7 @@ struct CsvLayout {
     Detections tables; ///< Measured, and with no rows
     UnitScale units;   ///< Only `unit` and `isTimed` are used
     CsvStyle style = CsvStyle::Plain;
+    bool hasGroups = false;
 };
 
 /// Formats detections as CSV, one row each. Tables of different kinds share the columns that have the same name.
@@ -29,6 +30,7 @@ private:
 
     UnitScale units_;
     CsvStyle style_;
+    bool hasGroups_;
     std::vector<std::string> names_;
 };
 

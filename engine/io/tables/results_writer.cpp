@@ -58,16 +58,36 @@ void appendJsonTable(std::string& text, const Table& table, const UnitScale& fra
 std::string jsonOfChoices(const FrameResult& result)
 {
     std::vector<std::string> values;
-    for (const auto& [setting, value, step] : result.detections.automatic) {
+    for (const auto& [setting, value, step, option] : result.detections.automatic) {
         if (std::isfinite(value))
-            values.push_back(fmt::format(R"({{"step": {}, "setting": {}, "value": {}}})", step + 1, jsonString(setting),
-                                         static_cast<float>(value)));
+            values.push_back(
+                fmt::format(R"({{"step": {}, "setting": {}, "value": {}}})", step + 1, jsonString(setting),
+                            option.empty() ? fmt::to_string(static_cast<float>(value)) : jsonString(option)));
     }
     std::string text = values.empty() ? "" : fmt::format(",\n   \"automatic\": [{}]", fmt::join(values, ", "));
     if (result.motion)
         text += fmt::format(",\n   \"motion\": {{\"matrix\": [{}], \"placed\": {}}}",
                             fmt::join(result.motion->matrix, ", "), result.motion->isPlaced);
     return text;
+}
+
+/// For a shard: each particle's grid size and mapping, followed by the start and length of each of its runs.
+std::string jsonOfMasks(const FrameResult& result)
+{
+    const Table* particles = result.detections.find(ShapeKind::Particle);
+    if (!particles)
+        return {};
+    std::vector<std::string> masks;
+    for (const Mask& mask : particles->masks()) {
+        const auto [scale, x, y] = mask.mapping();
+        std::string& text = masks.emplace_back(
+            fmt::format("[{}, {}, {}, {}, {}", mask.gridSize().width, mask.gridSize().height, scale, x, y));
+        for (const Run run : mask.runs())
+            fmt::format_to(std::back_inserter(text), ",{},{}", run.start, run.length);
+        text += ']';
+    }
+    return fmt::format(R"(, "channels": {}, "masks": [{}])", result.frame.image.shape().channels,
+                       fmt::join(masks, ",\n    "));
 }
 
 class JsonWriter : public Writer {
@@ -90,7 +110,9 @@ public:
         if (const UnitScale scale = UnitScale::of(result); scale.isCalibrated())
             text += fmt::format(R"(, "pixel-size": {{"x": {}, "y": {}, "unit": "{}"}})", scale.x, scale.y,
                                 symbolOf(scale.unit));
-        text += moreFrameMembers(frame) + jsonOfChoices(result);
+        if (!result.measurements.group.empty())
+            text += fmt::format(R"(, "group": {})", jsonString(result.measurements.group));
+        text += moreFrameMembers(result) + jsonOfChoices(result);
         for (const Table& table : result.detections.tables)
             appendJsonTable(text, table, UnitScale::of(result));
         file().append(text + "}");
@@ -106,7 +128,7 @@ protected:
     virtual std::string moreMembers() const { return {}; }
 
     /// Extra members of a frame's object, each preceded by a comma.
-    virtual std::string moreFrameMembers(const Frame& /*frame*/) const { return {}; }
+    virtual std::string moreFrameMembers(const FrameResult& /*result*/) const { return {}; }
 
 private:
     /// Devices are written last, since only then is it known which took part.
@@ -162,11 +184,13 @@ public:
     }
 
 private:
-    std::string moreFrameMembers(const Frame& frame) const override
+    std::string moreFrameMembers(const FrameResult& result) const override
     {
+        const Frame& frame = result.frame;
         if (!frame.plane)
-            return {};
-        return fmt::format(R"(, "plane": {{{}"slice": {}, "time": {}, "hyperstack": {}}})",
+            return jsonOfMasks(result);
+        return jsonOfMasks(result) +
+               fmt::format(R"(, "plane": {{{}"slice": {}, "time": {}, "hyperstack": {}}})",
                            frame.plane->channel ? fmt::format(R"("channel": {}, )", *frame.plane->channel) : "",
                            frame.plane->slice, frame.plane->time, frame.plane->isInHyperstack);
     }

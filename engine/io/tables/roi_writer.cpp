@@ -1,5 +1,6 @@
 #include "engine/io/tables/roi_writer.h"
 
+#include "engine/analysis/slice_objects.h"
 #include "engine/base/text.h"
 
 #include <boost/endian/conversion.hpp>
@@ -68,9 +69,29 @@ Point inImageJPixels(Point point, const Frame& frame)
     return frame.tiffOrientation.transposed ? Point{point.y, point.x} : point;
 }
 
-std::vector<Roi> roisOf(const Table& table, double pixelAspect)
+/// One polygon for a mask in that slice. It reaches each further part and each hole along a line that it then retraces,
+/// which encloses no pixel.
+std::vector<Point> polygonOf(const Mask& mask, int slice)
+{
+    const std::vector<std::vector<Point>> outlines = mask.outlines(slice);
+    if (outlines.size() == 1)
+        return outlines.front();
+    std::vector<Point> polygon;
+    for (const std::vector<Point>& outline : outlines) {
+        polygon.insert(polygon.end(), outline.begin(), outline.end());
+        polygon.insert(polygon.end(), {outline.front(), outlines.front().front()});
+    }
+    return polygon;
+}
+
+/// One for each row. That of a row that is not in the slice has no points.
+std::vector<Roi> roisOf(const Table& table, double pixelAspect, int slice)
 {
     std::vector<Roi> rois;
+    for (const Mask& mask : table.masks())
+        rois.push_back({false, polygonOf(mask, table.schema().isVolumetric() ? slice : 0)});
+    if (table.schema().shape == ShapeKind::Particle)
+        return rois;
     if (!table.schema().isRound()) {
         for (const Polygon& polygon : table.shapesAs<Polygon>())
             rois.push_back({false, polygon.vertices});
@@ -81,7 +102,9 @@ std::vector<Roi> roisOf(const Table& table, double pixelAspect)
     for (const Ellipse& outline : table.ellipses(pixelAspect)) {
         const auto [x, y, a, b, angle, score] = outline;
         const Point half = angle == 0 ? Point{a, b} : Point{b, a};
-        if (table.schema().shape == ShapeKind::Circle)
+        if (std::round(table.number(Role::Z, rois.size()).value_or(slice)) != slice)
+            rois.emplace_back();
+        else if (table.schema().shape == ShapeKind::Circle)
             rois.push_back({true, {{x - half.x, y - half.y}, {x + half.x, y + half.y}}});
         else
             rois.push_back({false, Polygon::inscribedIn(outline, vertices).vertices});
@@ -157,16 +180,23 @@ public:
         if (std::exchange(stack_, stack) != stack)
             beginStack(stack.second);
 
-        const Table& table = *result.detections.sized();
-        std::vector<Roi> rois = roisOf(table, result.frame.pixelAspect());
+        const Table table = *slices_.withVolumeRows(result).detections.sized();
+        std::vector<Roi> rois = roisOf(table, result.frame.pixelAspect(), result.slice.value_or(0));
         for (std::size_t row = 0; row < rois.size(); ++row) {
+            if (rois[row].points.empty())
+                continue;
+            if (rois[row].points.size() > UINT16_MAX)
+                throw file().failure(
+                    fmt::format("an outline in frame {} has more than {} vertices. Export labels instead.", frame.index,
+                                UINT16_MAX));
             Roi& roi = pending_.emplace_back(std::move(rois[row]));
             for (Point& point : roi.points)
                 point = inImageJPixels(point, frame);
             const std::optional<double> track = table.number(Role::Track, row);
             roi.position = roiPositionOf(frame, hasSlices_);
             roi.isManual = table.number(Role::Manual, row) == 1;
-            roi.name = fmt::format("frame{}-{}{}{}{}", frame.index, table.schema().singular, row + 1,
+            roi.name = fmt::format("frame{}-{}{}{}{}", frame.index, table.schema().singular,
+                                   table.number(Role::Id, row).value_or(static_cast<double>(row + 1)),
                                    track ? fmt::format("-track{}", *track) : "", roi.isManual ? "-manual" : "");
         }
         if (group_.number > 1)
@@ -214,6 +244,7 @@ private:
     }
 
     bool hasSlices_;
+    analysis::SliceObjects slices_;
     std::unique_ptr<void, Close> zip_;
     std::optional<std::pair<int, std::string>> stack_; ///< Its first frame and its name
     RoiGroup group_;

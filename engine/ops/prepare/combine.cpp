@@ -1,6 +1,6 @@
 #include "engine/base/error.h"
 #include "engine/opencl/recorder.h"
-#include "engine/ops/operation.h"
+#include "engine/ops/common/channels.h"
 
 #include <cmath>
 
@@ -24,31 +24,42 @@ constexpr ChoiceParameter<Arithmetic> arithmetic{
     .defaultValue = Arithmetic::Subtract,
     .help = "The other image comes first: subtract gives the other image minus this step's input"};
 
+constexpr AutoParameter otherChannel{.name = "with-channel",
+                                     .label = "With channel",
+                                     .range = channelSetting.range,
+                                     .initialValue = 0,
+                                     .help = "The other image's channel, counting from 0; all when automatic",
+                                     .isInteger = true};
+
 opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
     const auto [width, height, channels] = input.shape;
     const opencl::DeviceImage other = recorder.furtherInput();
-    if (other.shape.channels != channels && std::min(other.shape.channels, channels) > 1)
-        throw Error(ErrorKind::Usage, "one image has {} channels, and the other {}", other.shape.channels, channels);
+    const ChannelRange own = chosenChannels(settings, channels);
+    const ChannelRange others = chosenChannels(settings, other.shape.channels, otherChannel);
+    if (others.count() != own.count() && std::min(others.count(), own.count()) > 1)
+        throw Error(ErrorKind::Usage, "one image has {} channels, and the other {}", others.count(), own.count());
 
-    const opencl::DeviceImage output = recorder.image({width, height, std::max(channels, other.shape.channels)});
+    const opencl::DeviceImage output = recorder.image({width, height, std::max(own.count(), others.count())});
     const opencl::Program program = recorder.program(
         "prepare/combine.cl", {opencl::sampleDefine(input.type), {"OTHER", opencl::sampleDefine(other.type).text}});
     recorder.launch(program, "combine", program.plane(width, height, output.shape.channels), other,
-                    other.shape.channels, input, channels, width, height, settings[arithmetic], output);
+                    other.shape.channels, others, input, own, width, height, settings[arithmetic], output);
     return output;
 }
 
 Image referenceOfPair(const Settings& settings, const Image& input, const Image& other)
 {
     const auto [width, height, channels] = input.shape();
-    Image output({width, height, std::max(channels, other.shape().channels)}, SampleType::Float32);
+    const ChannelRange own = chosenChannels(settings, channels);
+    const ChannelRange others = chosenChannels(settings, other.shape().channels, otherChannel);
+    Image output({width, height, std::max(own.count(), others.count())}, SampleType::Float32);
     auto next = output.samples<float>().begin();
     for (int y = 0; y < height; ++y) {
         for (int x = 0; x < width; ++x) {
             for (int channel = 0; channel < output.shape().channels; ++channel) {
-                const double a = other.at(x, y, channel % other.shape().channels);
-                const double b = input.at(x, y, channel % channels);
+                const double a = other.at(x, y, others.first + channel % others.count());
+                const double b = input.at(x, y, own.first + channel % own.count());
                 const std::array results{a - b, a + b, a * b, b == 0 ? NAN : a / b, std::min(a, b), std::max(a, b)};
                 *next++ = std::isnan(a) || std::isnan(b)
                               ? NAN
@@ -66,8 +77,8 @@ Operation combineOperation()
     return {.info = {.name = "combine",
                      .label = "Combine",
                      .summary = "Does arithmetic between an earlier step's output and this step's input, pixel by "
-                                "pixel. A division by zero gives a missing value.",
-                     .settings = {otherStep, arithmetic},
+                                "pixel, or between two of their channels. A division by zero gives a missing value.",
+                     .settings = {otherStep, arithmetic, otherChannel, channelSetting},
                      .furtherInput = &otherStep},
             .record = record,
             .reference = [](const Settings& settings,

@@ -26,6 +26,10 @@ constexpr AutoParameter minFrames{
     .help =
         "Statistics leave out a track that was seen in fewer frames; 2 when automatic, if tracks last eight on average",
     .isInteger = true};
+constexpr BoolParameter removeDrift{.name = "remove-drift",
+                                    .label = "Remove drift",
+                                    .defaultValue = false,
+                                    .help = "Subtracts the mean move of all objects from trajectories and diffusion"};
 
 } // namespace
 
@@ -37,9 +41,12 @@ std::optional<analysis::TrackingOptions> trackingOptionsOf(const Pipeline& pipel
     const Settings& settings = pipeline[*index].settings;
     const std::optional<double> given = settings[minFrames];
     const auto* length = std::get_if<Length>(&settings.valueOf(pipeline[*index].operation->settings.front()));
-    return analysis::TrackingOptions{settings[maxMove], settings[maxGap],
+    return analysis::TrackingOptions{settings[maxMove],
+                                     settings[maxGap],
                                      given ? std::optional(static_cast<int>(*given)) : std::nullopt,
-                                     length ? std::optional(length->micrometres()) : std::nullopt, *index};
+                                     length ? std::optional(length->micrometres()) : std::nullopt,
+                                     *index,
+                                     settings[removeDrift]};
 }
 
 // It has no kernel: objects are linked on the host, in frame order, after manual corrections.
@@ -50,7 +57,7 @@ Operation trackOperation()
              .summary =
                  "Links objects across frames, and gives each a track ID and a speed. Statistics then count it once.",
              .role = OperationInfo::Role::Detector,
-             .settings = {maxMove, maxGap, minFrames}}};
+             .settings = {maxMove, maxGap, minFrames, removeDrift}}};
 }
 
 } // namespace ocellus::ops

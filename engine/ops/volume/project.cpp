@@ -132,9 +132,10 @@ Operation projectOperation()
                      .summary = "Projects the volume into one image, as NumPy's function of the same name would. "
                                 "Missing data is ignored, except that it makes a sum NaN.",
                      .role = OperationInfo::Role::Volume,
-                     .settings = {method, axis}},
+                     .settings = {method, axis},
+                     .isProjection = true},
             .acrossSlices = acrossSlices,
-            .isProjection = true,
+
             .referenceOfVolume = cpuReference,
             // A region is drawn on the projection, whose axes differ from the slices' in a side view.
             .spatialEffect = SpatialEffect::PositionDependent};

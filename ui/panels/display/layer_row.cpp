@@ -38,8 +38,10 @@ LayerRow::LayerRow(model::Workspace& workspace, const Layer& layer)
     layout->addWidget(shown_, 1);
     layout->addWidget(colour_);
     layout->addWidget(width_);
-    if (layer.name == nearMissLayer.name) {
-        shown_->setToolTip(tr("Candidates just under the score limit, drawn faintly. No export has them."));
+    if (layer.name == nearMissLayer.name || layer.name == labelLayer.name) {
+        shown_->setToolTip(layer.name == labelLayer.name
+                               ? tr("Fills each particle with a colour of its own.")
+                               : tr("What a filter or the score limit excludes, drawn faintly. No export has it."));
         colour_->hide();
         width_->hide();
     }

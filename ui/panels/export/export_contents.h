@@ -20,7 +20,21 @@ struct ExportContent {
         }
     };
 
-    enum class Kind { Annotated, Overlay, Pixels, Detections, Appearances, Trace, Report, Summary, Tracks, Rois };
+    enum class Kind {
+        Annotated,
+        Overlay,
+        Pixels,
+        Detections,
+        Appearances,
+        Trace,
+        Report,
+        Summary,
+        Tracks,
+        Rois,
+        Labels,
+        Crossings,
+        Regions
+    };
 
     QString key; ///< Identifies the entry in QSettings
     QString label, nameSuffix, explanation;
@@ -29,12 +43,15 @@ struct ExportContent {
     std::vector<Format> formats;
     bool prefersAllFrames = false; ///< Selecting it switches the scope from one frame to all
 
-    bool isImage() const { return kind == Kind::Annotated || kind == Kind::Overlay || kind == Kind::Pixels; }
+    bool isImage() const
+    {
+        return kind == Kind::Annotated || kind == Kind::Overlay || kind == Kind::Pixels || kind == Kind::Labels;
+    }
     /// Whether a scale bar and a time stamp can be drawn on it.
     bool hasMarks() const { return kind == Kind::Annotated || kind == Kind::Overlay; }
 
-    /// A message that says what the pipeline lacks for this export, or an empty string.
-    QString unmetRequirement(const Pipeline& pipeline) const;
+    /// A message that says what the pipeline or the settings lack for this export, or an empty string.
+    QString unmetRequirement(const Pipeline& pipeline, const analysis::MeasurementSettings& settings) const;
 };
 
 std::vector<ExportContent> exportContents();

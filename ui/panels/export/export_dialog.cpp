@@ -168,7 +168,8 @@ void ExportDialog::restoreChoices()
     restore(*content_, outputKind_ != ops::OutputKind::Frames ? "pixels" : settingsGroup().section('/', 1));
     restore(*content_, settings.value("content").toString());
     populateFormats();
-    restore(*scope_, settings.value("frames", -1).toInt());
+    if (workspace_.measurementSettings().groups.empty())
+        restore(*scope_, settings.value("frames", -1).toInt());
     restore(*format_, settings.value("format").toString());
     skipUnreadable_->setChecked(settings.value("keep-going").toBool());
     suggestFileName();
@@ -208,6 +209,9 @@ void ExportDialog::populateFormats()
     preview_->setKind(content().kind);
     if (content().prefersAllFrames && scope() == Scope::ThisFrame && scope_->count() > 1)
         scope_->setCurrentIndex(1);
+    if (const int all = scope_->findData(int(Scope::AllSources));
+        all >= 0 && content().prefersAllFrames && !workspace_.measurementSettings().groups.empty())
+        scope_->setCurrentIndex(all);
     suggestFileName();
 }
 
@@ -258,7 +262,7 @@ void ExportDialog::validate()
     else if (!file.dir().exists())
         problem = tr("That folder does not exist.");
     else
-        problem = content().unmetRequirement(workspace_.pipeline());
+        problem = content().unmetRequirement(workspace_.pipeline(), workspace_.measurementSettings());
     const std::vector<std::string> paths = problem.isEmpty() ? plannedPaths() : std::vector<std::string>();
     overwritten_ = existingAmong(paths, file.dir());
     const bool replaces = !overwritten_.empty();

@@ -15,6 +15,7 @@ namespace {
 using Kind = ExportContent::Kind;
 
 constexpr std::size_t maxRows = 12;
+constexpr int maxColumns = 6;
 
 /// A table of the first kind of detection that has any rows.
 std::vector<QStringList> tableOf(const Detections& detections)
@@ -25,7 +26,7 @@ std::vector<QStringList> tableOf(const Detections& detections)
     std::vector<QStringList> table(1 + std::min(found->size(), maxRows), {model::toQt(found->schema().singular)});
     table.front() = {"kind"};
     for (const Field& field : found->schema().fields) {
-        if (field.isList())
+        if (field.isList() || table.front().size() > maxColumns)
             continue;
         table.front() << model::toQt(field.name);
         for (std::size_t row = 1; row < table.size(); ++row)
@@ -114,7 +115,9 @@ void ExportPreview::paintImage(QPainter& painter, const controllers::Preview& pr
     const auto viewTransform =
         render::ViewTransform::of(preview.result, area.center() - zoom * QPointF(shape.width, shape.height) / 2, zoom);
     Appearance appearance = kind_ == Kind::Pixels ? Appearance() : render::forPrint(workspace_.appearance(), shape);
-    if (kind_ == Kind::Overlay) {
+    if (kind_ == Kind::Labels) {
+        painter.fillRect(viewTransform.area(), Qt::black);
+    } else if (kind_ == Kind::Overlay) {
         painter.fillRect(viewTransform.area(), QBrush(widgets::colours().line, Qt::DiagCrossPattern));
     } else {
         const QImage small = ocellus::render::render(
@@ -131,7 +134,7 @@ void ExportPreview::paintImage(QPainter& painter, const controllers::Preview& pr
                                             zoom * render::PaintContext::forPrint(preview.result).textSize};
     FrameResult exported = preview.result;
     exported.frame.index += firstFrame_;
-    if (kind_ != Kind::Rois)
+    if (kind_ != Kind::Rois && kind_ != Kind::Labels)
         render::paintOverlays(painter, render::overlaysOf(exported, paintContext, appearance), viewTransform.area());
 }
 

@@ -9,6 +9,11 @@ class QLabel;
 class QLineEdit;
 class QVBoxLayout;
 
+namespace ocellus::controllers {
+class GroupScan;
+class RegionScan;
+} // namespace ocellus::controllers
+
 namespace ocellus::panels {
 
 /// Base class of the cards (titled groups of controls) in the Measure panel.
@@ -51,6 +56,14 @@ MeasureCard* makeSizesCard(model::Workspace& workspace, controllers::PreviewCont
                            controllers::MeasurementScan& measurementScan);
 MeasureCard* makeDriftCard(model::Workspace& workspace, controllers::PreviewController& previews,
                            controllers::MeasurementScan& measurementScan);
+MeasureCard* makeCrossingsCard(model::Workspace& workspace, controllers::PreviewController& previews,
+                               controllers::MeasurementScan& scan);
+MeasureCard* makeGroupsCard(model::Workspace& workspace, controllers::PreviewController& previews,
+                            controllers::GroupScan& scan);
+MeasureCard* makeIntensityCard(model::Workspace& workspace, controllers::PreviewController& previews,
+                               controllers::RegionScan& scan);
+MeasureCard* makeFiltersCard(model::Workspace& workspace, controllers::PreviewController& previews);
+MeasureCard* makeScatterCard(model::Workspace& workspace, controllers::PreviewController& previews);
 MeasureCard* makeScoresCard(model::Workspace& workspace, controllers::PreviewController& previews);
 MeasureCard* makeRegionsCard(model::Workspace& workspace, controllers::PreviewController& previews);
 

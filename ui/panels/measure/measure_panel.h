@@ -1,7 +1,6 @@
 #pragma once
 
-#include "ui/controllers/measurement_scan.h"
-#include "ui/controllers/preview_controller.h"
+#include "ui/controllers/controllers.h"
 
 #include <QScrollArea>
 
@@ -9,13 +8,12 @@ namespace ocellus::panels {
 
 class MeasureCard;
 
-/// Panel for calibration, size statistics, the score threshold and regions of interest. It does no work while hidden.
+/// Panel for calibration, statistics, groups, filters and regions of interest. It does no work while hidden.
 class MeasurePanel : public QScrollArea {
     Q_OBJECT
 
 public:
-    MeasurePanel(model::Workspace& workspace, controllers::PreviewController& previews,
-                 controllers::MeasurementScan& measurementScan);
+    MeasurePanel(model::Workspace& workspace, controllers::Controllers& controllers);
 
 protected:
     void showEvent(QShowEvent* event) override;

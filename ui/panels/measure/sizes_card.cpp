@@ -3,6 +3,7 @@
 #include "ui/controllers/layer_labels.h"
 #include "ui/model/qt_support.h"
 #include "ui/panels/measure/chart.h"
+#include "ui/panels/measure/column_box.h"
 #include "ui/panels/measure/measure_card.h"
 #include "ui/widgets/widgets.h"
 
@@ -19,14 +20,14 @@ public:
     SizesCard(model::Workspace& workspace, controllers::PreviewController& previews,
               controllers::MeasurementScan& measurementScan)
         : MeasureCard(tr("Sizes"), workspace, previews), measurementScan_(measurementScan), scope_(new QComboBox),
-          headline_(widgets::makeLabel({}, widgets::Role::Title)),
+          column_(new ColumnBox(tr("Summarised column"))), headline_(widgets::makeLabel({}, widgets::Role::Title)),
           count_(widgets::makeWrappedLabel({}, widgets::Role::Dim)), bars_(new Chart(tr("Histogram of sizes"), 150)),
           statisticsTable_(new QWidget), labels_(widgets::makeLabel({}, widgets::Role::Dim)),
           values_(widgets::makeLabel()), plotChoice_(new QComboBox), timeChart_(new Chart(tr("Plot over time"), 130))
     {
         scope_->addItems({tr("All frames"), tr("This frame")});
         scope_->setAccessibleName(tr("Statistics of"));
-        plotChoice_->addItems({tr("Mean size over time"), tr("Count over time")});
+        plotChoice_->addItems({tr("Mean over time"), tr("Count over time")});
         plotChoice_->setAccessibleName(tr("Plotted quantity"));
         bars_->setToolTip(tr("Click a bar to select its detections."));
         timeChart_->setToolTip(tr("Click to go to that frame."));
@@ -35,11 +36,15 @@ public:
         columns->setContentsMargins({});
         columns->addWidget(labels_, 1);
         columns->addWidget(values_);
-        for (QWidget* widget : std::initializer_list<QWidget*>{scope_, headline_, count_, bars_, statisticsTable_,
+        auto* choices = new QWidget;
+        (new QHBoxLayout(choices))->setContentsMargins({});
+        choices->layout()->addWidget(column_);
+        choices->layout()->addWidget(scope_);
+        for (QWidget* widget : std::initializer_list<QWidget*>{choices, headline_, count_, bars_, statisticsTable_,
                                                                plotChoice_, timeChart_})
             add(widget);
 
-        for (const QComboBox* box : {scope_, plotChoice_})
+        for (const QComboBox* box : std::initializer_list<QComboBox*>{scope_, column_, plotChoice_})
             connect(box, &QComboBox::activated, this, &SizesCard::refresh);
         connect(bars_, &Chart::pressed, this, [this](double size) {
             const int bin = histogram_.binOf(size);
@@ -71,6 +76,12 @@ public:
         scope_->setVisible(hasSizes && scan.applies());
         scan.setRequested(scan.applies() && scope_->currentIndex() == 0);
 
+        column_->setVisible(hasSizes);
+        if (hasSizes) {
+            column_->showColumns(analysis::quantitiesOf(*shown()->detections.sized()));
+            scan.setColumn(column_->column());
+        }
+
         const std::shared_ptr<const analysis::Population> before = population_;
         population_ = hasSizes ? populationOf(usesAllFrames) : std::make_shared<analysis::Population>();
         if (population_ != before)
@@ -96,18 +107,15 @@ private:
     {
         if (const auto& measured = measurementScan_.measured(); usesAllFrames && measured)
             return {measured, &measured->population};
-        const auto population = std::make_shared<analysis::Population>();
+        const auto population = std::make_shared<analysis::Population>(1, column_->column());
+        FrameResult result = *shown();
+        result.slice.reset(); // Every slice of a preview has all of a volume's objects.
         if (!usesAllFrames)
-            population->add(*shown());
+            population->add(result);
         return population;
     }
 
-    QString sizeName() const
-    {
-        return population_->schema() ? model::translated(capitalised(analysis::sizeNameOf(*population_->schema())))
-                                     : QString();
-    }
-    QString unit() const { return model::toQt(population_->scale().symbol(Dimension::Length)); }
+    QString unit() const { return model::toQt(population_->unit()); }
 
     QString describePopulation() const
     {
@@ -116,7 +124,7 @@ private:
             statistics_.count);
         const std::size_t frames = population_->frames().size();
         if (frames <= 1)
-            return tr("%1 in this frame").arg(countText);
+            return (shown()->slice ? tr("%1 in the volume") : tr("%1 in this frame")).arg(countText);
         return population_->isTracked()
                    ? tr("%1, tracked over %2 frames").arg(countText).arg(frames)
                    : tr("%1 in %2 frames. Without tracking, an object is counted in every frame that shows it.")
@@ -154,7 +162,7 @@ private:
         const std::optional<int> chosen = chosenBin();
         bars_->showBars(
             histogram_, [chosen](int bin) { return bin == chosen.value_or(bin); },
-            tr("%1 (%2)").arg(sizeName(), unit()));
+            render::axisTitleOf(model::translated(capitalised(population_->measureName())), unit()));
     }
 
     void showTimeSeries()
@@ -195,12 +203,15 @@ private:
         const FrameResult& result = *shown();
         // The viewer may be showing an earlier step's output, without these detections.
         const Table* table = result.detections.find(*population_->schema());
-        const std::vector<double> sizes =
-            table ? analysis::sizesOf(*table, UnitScale::of(result)) : std::vector<double>();
+        const std::vector<analysis::Quantity> quantities =
+            table ? analysis::quantitiesOf(*table) : std::vector<analysis::Quantity>();
+        const auto quantity = std::ranges::find(quantities, population_->measureName(), &analysis::Quantity::name);
         selected_ = {population_->schema()};
-        for (int i = 0; i < std::ssize(sizes); ++i) {
+        for (int i = 0; quantity != quantities.end() && i < std::ssize(*table); ++i) {
             const auto track = population_->tracks().find(static_cast<int>(table->number(Role::Track, i).value_or(0)));
-            if (histogram_.binOf(track == population_->tracks().end() ? sizes[i] : track->second.size()) == bin)
+            const std::optional<double> value =
+                track == population_->tracks().end() ? quantity->of(i, UnitScale::of(result)) : track->second.size();
+            if (value && histogram_.binOf(*value) == bin)
                 selected_.indices.push_back(i);
         }
         chosenSize_ = bin ? std::optional(histogram_.edge(*bin) + histogram_.width / 2) : std::nullopt;
@@ -210,6 +221,7 @@ private:
 
     controllers::MeasurementScan& measurementScan_;
     QComboBox* scope_;
+    ColumnBox* column_;
     QLabel* headline_;
     QLabel* count_;
     Chart* bars_;

@@ -65,6 +65,12 @@ public:
         box_->setCurrentIndex(box_->findData(model::toQt(std::get<std::string>(settings.valueOf(setting())))));
     }
 
+    void showAutomaticOption(std::string_view option) override
+    {
+        if (const int index = box_->findData("auto"); index >= 0)
+            box_->setItemText(index, option.empty() ? tr("Auto") : tr("Auto: %1").arg(model::translated(option)));
+    }
+
 private:
     QComboBox* box_;
 };

@@ -23,6 +23,9 @@ public:
     /// Shows the value that the step chose for the shown frame, while the setting is automatic.
     virtual void showAutomatic(std::optional<double> /*value*/) {}
 
+    /// Likewise, for a choice. It is empty if the step chose none.
+    virtual void showAutomaticOption(std::string_view /*option*/) {}
+
     const Setting& setting() const { return setting_; }
 
 Q_SIGNALS:

@@ -95,7 +95,15 @@ void StepCard::connectEditor(SettingEditor* editor)
 {
     connect(editor, &SettingEditor::edited, this, [this, editor](const Value& value) {
         try {
-            changeStep([&](Step& changed) { changed.settings.set(editor->setting(), value); });
+            changeStep([&](Step& changed) {
+                // A level means the same only with the polarity that was chosen along with it.
+                const Setting& setting = editor->setting();
+                if (setting.kind == Setting::Kind::Auto && !setting.isInteger && !changed.settings.has(setting.name)) {
+                    for (const AutomaticValue& chosen : automaticOptions_)
+                        changed.settings.set(changed.operation->setting(chosen.setting), std::string(chosen.option));
+                }
+                changed.settings.set(setting, value);
+            });
         } catch (const Error& error) {
             editor->load(step_.settings);
             Q_EMIT workspace_.errorOccurred(error.what());
@@ -174,6 +182,7 @@ void StepCard::markShownStep()
 
 void StepCard::showAutomaticValues(std::span<const AutomaticValue> values)
 {
+    automaticOptions_.clear();
     for (SettingEditor* editor : editors_) {
         const auto isOwn = [&](const AutomaticValue& any) {
             return any.step == index_ && any.setting == editor->setting().name;
@@ -184,6 +193,9 @@ void StepCard::showAutomaticValues(std::span<const AutomaticValue> values)
                                return !isOwn(any) || any == *first;
                            });
         editor->showAutomatic(isOne ? std::optional(first->value) : std::nullopt);
+        editor->showAutomaticOption(isOne ? first->option : "");
+        if (isOne && !first->option.empty())
+            automaticOptions_.push_back(*first);
     }
 }
 

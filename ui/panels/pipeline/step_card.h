@@ -72,6 +72,7 @@ private:
     QToolButton* output_;
     QLabel* problem_;
     std::vector<SettingEditor*> editors_;
+    std::vector<AutomaticValue> automaticOptions_;
     KernelForm* kernelForm_ = nullptr;
     std::optional<QPoint> pressedAt_;
     bool isDragged_ = false;

@@ -22,6 +22,21 @@ void DetectionsModel::setTable(controllers::SharedPreview preview, const Table* 
     endResetModel();
 }
 
+std::vector<int> DetectionsModel::columnsByImportance() const
+{
+    const auto rankOf = [this](int column) {
+        const analysis::Quantity& quantity = quantityIn(column);
+        const std::array isOfRank{quantity.role == Role::Size, quantity.name == "area" || quantity.name == "volume",
+                                  quantity.role == Role::Count || quantity.name == "inliers",
+                                  quantity.role == Role::ChannelMean && schema()->shape == ShapeKind::Particle};
+        return std::ranges::find(isOfRank, true) - isOfRank.begin();
+    };
+    std::vector<int> columns(columnCount());
+    std::iota(columns.begin(), columns.end(), 0);
+    std::ranges::stable_sort(columns.begin() + 1, columns.end(), {}, rankOf);
+    return columns;
+}
+
 std::vector<int> DetectionsModel::detectionsIn(const QItemSelection& selection) const
 {
     std::vector<int> detections;
@@ -169,6 +184,8 @@ int DetectionsModel::decimalsIn(int column) const
     case Dimension::Speed:
         return std::max(ofLengths - (scale_.isTimed ? 1 : 0), 0);
     default:
+        if (quantity.role == Role::Intensity && quantity.name.starts_with("sum"))
+            return 0;
         return quantity.name == "response" ? 4 : 1 + int{quantity.name != "angle"};
     }
 }

@@ -18,6 +18,9 @@ public:
 
     /// `table` is one of the preview's, or null.
     void setTable(controllers::SharedPreview preview, const Table* table);
+    /// The columns in the order in which to show them: sizes and counts first, since a narrow panel has room for few.
+    std::vector<int> columnsByImportance() const;
+
     const Schema* schema() const { return table_ ? &table_->schema() : nullptr; }
 
     /// These convert between table rows and indices into the detection list.

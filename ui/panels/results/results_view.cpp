@@ -187,6 +187,8 @@ void ResultsView::showChosenKind()
                                               fontMetrics().horizontalAdvance(
                                                   column == 0 ? QString::number(10 * model_->rowCount()) : "8888.88") +
                                                   8));
+    for (int place = 0; const int column : model_->columnsByImportance())
+        header.moveSection(header.visualIndex(column), place++);
     summary_->setText(table ? countOf(*table) : QString());
     table_->setVisible(model_->rowCount() > 0);
     if (!table)

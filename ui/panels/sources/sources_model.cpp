@@ -48,6 +48,10 @@ SourcesModel::SourcesModel(model::Workspace& workspace, controllers::BatchCounte
             [this](int id) { refresh(workspace_.rowOf(id)); });
     connect(&batchCounter, &controllers::BatchCounter::cleared, this,
             [this] { Q_EMIT dataChanged(index(0), index(rows_ - 1)); });
+    connect(&workspace, &model::Workspace::measurementChanged, this, [this] {
+        if (rows_ > 0)
+            Q_EMIT dataChanged(index(0), index(rows_ - 1));
+    });
     connect(this, &SourcesModel::thumbnailRequested, this, &SourcesModel::makeThumbnail);
 }
 
@@ -128,6 +132,9 @@ QString SourcesModel::detailOf(const model::Source& source) const
 
     const int frames = source.frames->frameCount();
     QStringList parts;
+    if (const std::string group = analysis::groupOf(workspace_.measurementSettings().groups, source.input().path);
+        !group.empty() && model::toQt(group) != source.name)
+        parts << model::toQt(group);
     if (counts && counts->skipped > 0)
         parts << tr("%L1 unreadable").arg(counts->skipped);
     for (const auto& [schema, count] : counts ? counts->rows : controllers::SourceCounts().rows)

@@ -165,6 +165,18 @@ void paintTracks(QPainter& painter, const TimelineLayout& layout)
     }
 }
 
+void paintStrip(QPainter& painter, const TimelineLayout& layout, const QRectF& area)
+{
+    constexpr auto rows = static_cast<double>(Lane::Compile);
+    for (const TrackGroup& group : layout.groups()) {
+        const QRectF row(area.left(), area.top() + area.height() * static_cast<double>(group.lane) / rows, area.width(),
+                         area.height() / rows);
+        for (std::size_t i = 0;
+             i < group.tracks.size() && group.kind == TrackGroup::Kind::Spans && group.lane != Lane::Compile; ++i)
+            paintTrack(painter, layout, *group.tracks[i], row);
+    }
+}
+
 void paintSelection(QPainter& painter, const TimelineLayout& layout, const SpanSelection& selection)
 {
     painter.save();

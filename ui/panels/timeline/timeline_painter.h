@@ -19,6 +19,9 @@ void paintBackground(QPainter& painter, const TimelineLayout& layout);
 /// Draws the time axis, the spans, the memory graphs and each group's summary (busy percentage or peak memory).
 void paintTracks(QPainter& painter, const TimelineLayout& layout);
 
+/// Draws only the spans, as thin rows that fill `area`.
+void paintStrip(QPainter& painter, const TimelineLayout& layout, const QRectF& area);
+
 /// Dims all other frames, and draws arrows from the spans that the selection waited for.
 void paintSelection(QPainter& painter, const TimelineLayout& layout, const SpanSelection& selection);
 

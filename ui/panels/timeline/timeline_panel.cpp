@@ -3,20 +3,30 @@
 #include "engine/io/trace/trace_file.h"
 #include "ui/model/qt_support.h"
 #include "ui/panels/timeline/kernel_table.h"
+#include "ui/panels/timeline/timeline_strip.h"
 #include "ui/panels/timeline/timeline_text.h"
 #include "ui/panels/timeline/timeline_view.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/widgets.h"
 
+#include <QMainWindow>
 #include <QMenu>
+#include <QSettings>
 #include <QSplitter>
 #include <QToolButton>
 
 namespace ocellus::panels {
 
+namespace {
+
+constexpr const char* foldedKey = "timeline/folded";
+
+} // namespace
+
 TimelinePanel::TimelinePanel(model::Workspace& workspace, controllers::DeviceController& devices)
     : widgets::Panel("timeline", tr("Timeline")), workspace_(workspace), devices_(devices), view_(new TimelineView),
-      kernels_(new KernelTable), diagnosis_(new widgets::ElidedLabel), menu_(new QMenu(tr("&Timeline"), this))
+      strip_(new TimelineStrip(*view_)), kernels_(new KernelTable), diagnosis_(new widgets::ElidedLabel),
+      menu_(new QMenu(tr("&Timeline"), this))
 {
     auto* splitter = new QSplitter;
     splitter->setChildrenCollapsible(false);
@@ -28,7 +38,10 @@ TimelinePanel::TimelinePanel(model::Workspace& workspace, controllers::DeviceCon
     widgets::setRole(*diagnosis_, widgets::Role::Dim);
     diagnosis_->setContentsMargins(20, 0, 8, 0);
     setHeaderContent(diagnosis_);
+    addToHeader(strip_);
     createActions();
+    connect(strip_, &QAbstractButton::clicked, this, [this] { setFolded(false); });
+    setFolded(QSettings().value(foldedKey, true).toBool());
 
     profileTimer_.setSingleShot(true);
     profileTimer_.setInterval(250);
@@ -64,6 +77,11 @@ void TimelinePanel::createActions()
     addToHeader(widgets::makeButton(all, Qt::ToolButtonTextOnly, tr("Zoom out to all that was recorded")));
     addToHeader(widgets::makeButton(live, Qt::ToolButtonTextOnly, tr("Follow the newest activity, or pause")));
 
+    fold_ = menu_->addAction({}, Qt::SHIFT | Qt::Key_F9, this, [this] { setFolded(strip_->isHidden()); });
+    addToHeader(widgets::makeButton(fold_, Qt::ToolButtonTextOnly, tr("Fold the timeline to a strip, or unfold it")));
+    for (const QAction* action : {all, table})
+        connect(action, &QAction::triggered, this, [this] { setFolded(false); });
+
     menu_->addSeparator();
     const QString filter = tr("Traces (*.json)");
     menu_->addAction(tr("&Open a trace…"), Qt::CTRL | Qt::Key_T, this, [this, filter] {
@@ -76,6 +94,18 @@ void TimelinePanel::createActions()
             saveTrace(path);
     });
     menu_->addAction(tr("&Clear"), Qt::CTRL | Qt::Key_L, view_, &TimelineView::clear);
+}
+
+void TimelinePanel::setFolded(bool isFolded)
+{
+    QSettings().setValue(foldedKey, isFolded);
+    fold_->setText(isFolded ? tr("Un&fold") : tr("&Fold"));
+    strip_->setVisible(isFolded);
+    const bool opens = !isFolded && widget()->maximumHeight() == 0;
+    view_->setVisible(!isFolded);
+    widget()->setMaximumHeight(isFolded ? 0 : QWIDGETSIZE_MAX);
+    if (auto* window = qobject_cast<QMainWindow*>(parentWidget()); window && opens)
+        window->resizeDocks({this}, {titleBarWidget()->height() + view_->sizeHint().height()}, Qt::Vertical);
 }
 
 void TimelinePanel::profile()
@@ -110,6 +140,7 @@ void TimelinePanel::openTrace(const QString& path)
             trace->add(batch);
         model::postTo(this, [this, trace, path] {
             show();
+            setFolded(false);
             view_->showTrace(trace);
             Q_EMIT workspace_.infoMessage(
                 tr("The timeline shows %1. Live returns to the current recording.").arg(path));

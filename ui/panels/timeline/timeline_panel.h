@@ -3,6 +3,7 @@
 #include "ui/controllers/device_controller.h"
 #include "ui/widgets/panel.h"
 
+class QAbstractButton;
 class QMenu;
 
 namespace ocellus::widgets {
@@ -30,12 +31,15 @@ public:
 
 private:
     void createActions();
+    void setFolded(bool isFolded);
     void profile();
 
     model::Workspace& workspace_;
     controllers::DeviceController& devices_;
     TimelineView* view_;
+    QAbstractButton* strip_;
     KernelTable* kernels_;
+    QAction* fold_ = nullptr;
     widgets::ElidedLabel* diagnosis_;
     QMenu* menu_;
     QTimer profileTimer_;

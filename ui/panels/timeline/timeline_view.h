@@ -31,6 +31,7 @@ public:
     /// range.
     io::TimeRange profiledRange() const;
 
+    io::TimeRange shownRange() const { return range_; }
     const std::optional<SpanSelection>& selection() const { return selection_; }
     TimelineLayout timelineLayout() const { return {store(), size(), range_}; }
 

@@ -1,5 +1,6 @@
 #include "ui/panels/viewer/slice_pane.h"
 
+#include "ui/render/mask_painter.h"
 #include "ui/widgets/keys.h"
 #include "ui/widgets/theme.h"
 
@@ -77,7 +78,8 @@ QRectF SlicePane::area() const
 
 render::ViewTransform SlicePane::viewTransform() const
 {
-    return {views().format.slice.shape, area().topLeft(), state_.zoom, state_.preview->result.mapping};
+    return {views().format.slice.shape, area().topLeft(), state_.zoom, state_.preview->result.mapping, 1,
+            views().view.crosshair.z};
 }
 
 std::optional<render::DetectionIndex> SlicePane::detectionAt(QPointF position) const
@@ -151,6 +153,8 @@ void SlicePane::paintEvent(QPaintEvent* /*event*/)
             render::paintDetections(painter, state_.preview->result.detections, viewTransform(), visible,
                                     state_.appearance, render::RenderTarget::Screen);
         render::paintHighlight(painter, state_.highlight, viewTransform(), visible);
+    } else if (state_.showsDetections) {
+        paintSideMasks(painter, visible);
     }
 
     // Leave a gap in the crosshair, so that the voxel under it stays visible.
@@ -163,6 +167,26 @@ void SlicePane::paintEvent(QPaintEvent* /*event*/)
     painter.setPen(colourOfAxis(verticalAxis_));
     painter.drawLines({QLineF(shown.left() - gap, at.y(), at.x() - gap, at.y()),
                        QLineF(at.x() + gap, at.y(), shown.right() + gap, at.y())});
+}
+
+void SlicePane::paintSideMasks(QPainter& painter, const QRectF& visible) const
+{
+    const Table* particles = state_.preview->result.detections.find(ShapeKind::Particle);
+    if (!particles || !particles->schema().isVolumetric())
+        return;
+    const Index3 lengths = lengthsOf(views().format);
+    const QTransform toDevice =
+        QTransform::fromTranslate(area().left(), area().top())
+            .scale(area().width() / lengths.at(horizontalAxis_), area().height() / lengths.at(verticalAxis_));
+    const ops::Voxel at = views().view.crosshair;
+    render::paintMasks(
+        painter, *particles, visible, state_.appearance, std::nullopt, [&](const Mask& /*mask*/, const Chord& chord) {
+            if (pane_ == ops::Pane::Xz)
+                return chord.y == at.y ? toDevice.mapRect(QRectF(chord.left, chord.z, chord.right - chord.left, 1))
+                                       : QRectF();
+            return chord.left <= at.x && at.x < chord.right ? toDevice.mapRect(QRectF(chord.z, chord.y, 1, 1))
+                                                            : QRectF();
+        });
 }
 
 void SlicePane::mousePressEvent(QMouseEvent* event)

@@ -52,6 +52,7 @@ protected:
     void leaveEvent(QEvent* event) override;
 
 private:
+    void paintSideMasks(QPainter& painter, const QRectF& visible) const;
     using Index3 = std::array<int, 3>;
 
     const runtime::VolumeViewResult& views() const { return *state_.preview->volume; }

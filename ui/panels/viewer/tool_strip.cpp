@@ -30,6 +30,8 @@ ToolStrip::ToolStrip(model::Workspace& workspace, ImageView& view) : menu_(new Q
     offer(pan_, [] { return nullptr; });
     offer(add("ruler", tr("R&uler"), Qt::Key_U, tr("Measure a line, see its profile, or set the scale by it")),
           [&workspace] { return makeRulerTool(workspace); });
+    offer(add("count-line", tr("Count&ing line"), Qt::Key_I, tr("Draw a line, to count the objects that cross it")),
+          [&workspace] { return makeCountingLineTool(workspace); });
     separate();
     const std::array shapes{add("rectangle", tr("&Rectangle"), Qt::Key_R, tr("Draw a rectangular region")),
                             add("ellipse", tr("&Ellipse"), Qt::Key_E, tr("Draw an elliptical region")),
@@ -47,6 +49,8 @@ ToolStrip::ToolStrip(model::Workspace& workspace, ImageView& view) : menu_(new Q
           [&workspace] { return makeTeachingTool(workspace); });
     offer(add("correct", tr("&Correct by hand"), Qt::Key_D, tr("Add, move, resize and delete circles or ellipses")),
           [&workspace] { return makeCorrectionTool(workspace); });
+    offer(add("split", tr("&Split and merge"), Qt::Key_J, tr("Split, merge and delete particles")),
+          [&workspace] { return makeParticleTool(workspace); });
     layout->addStretch();
 
     pan_->setChecked(true);

@@ -19,4 +19,10 @@ std::unique_ptr<Tool> makeTeachingTool(model::Workspace& workspace);
 /// The tool adds, moves, resizes and deletes circles by hand.
 std::unique_ptr<Tool> makeCorrectionTool(model::Workspace& workspace);
 
+/// The tool merges, splits and deletes particles by hand.
+std::unique_ptr<Tool> makeParticleTool(model::Workspace& workspace);
+
+/// The tool draws lines whose crossings are counted.
+std::unique_ptr<Tool> makeCountingLineTool(model::Workspace& workspace);
+
 } // namespace ocellus::panels

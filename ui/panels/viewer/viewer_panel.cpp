@@ -48,10 +48,16 @@ ViewerPanel::ViewerPanel(model::Workspace& workspace, controllers::DeviceControl
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addLayout(notices_);
-    auto* middle = new QHBoxLayout;
-    middle->addWidget(tools_);
-    middle->addWidget(pages_, 1);
+    // Notices lie over the image, which would otherwise move under the pointer when one comes or goes.
+    auto* notices = new QWidget;
+    notices->setLayout(notices_);
+    notices_->setContentsMargins({});
+    notices_->setSpacing(1);
+    auto* middle = new QGridLayout;
+    middle->addWidget(tools_, 0, 0);
+    middle->addWidget(pages_, 0, 1);
+    middle->addWidget(notices, 0, 1, Qt::AlignBottom);
+    middle->setColumnStretch(1, 1);
     layout->addLayout(middle, 1);
     layout->addWidget(new PlaneBar(workspace));
     layout->addWidget(new PlayerBar(workspace, previews, objectScan, playback));

@@ -1,4 +1,4 @@
-#include "engine/ops/prepare/otsu_reference.h"
+#include "engine/ops/prepare/level_reference.h"
 
 #include "engine/ops/common/statistics_reference.h"
 #include "kernels/prepare/threshold_constants.h"
@@ -26,6 +26,16 @@ public:
         }
         for (std::size_t bin = 0; bin < counts_.size(); ++bin)
             total_ += counts_[bin] * cv::Vec3d(1, static_cast<double>(bin), static_cast<double>(bin * bin));
+    }
+
+    std::span<const double> counts() const { return counts_; }
+
+    /// A constant image has no foreground.
+    float levelAbove(int bin, bool keepsBright) const
+    {
+        if (gain_ == 0)
+            return keepsBright ? low_ : -INFINITY;
+        return static_cast<float>(low_ + (bin + 0.5) / gain_);
     }
 
     double mean() const { return low_ + total_[1] / total_[0] / gain_; }
@@ -101,6 +111,49 @@ double levelBeyondNoise(const OtsuHistogram& histogram, const Intensities& inten
 }
 
 } // namespace
+
+float liLevelOf(const Image& input, bool keepsBright)
+{
+    const cv::Mat1f values = brightnessOf(input);
+    const OtsuHistogram histogram(values, intensitiesOf(values).range);
+    const auto meanOfBins = [counts = histogram.counts()](int first, int stop) {
+        cv::Vec2d sums;
+        for (int bin = first; bin < stop; ++bin)
+            sums += counts[bin] * cv::Vec2d(bin, 1);
+        return sums[1] > 0 ? sums[0] / sums[1] : 0;
+    };
+    auto split = static_cast<int>(meanOfBins(0, OtsuBins));
+    for (int round = 1; round < LiRounds; ++round) {
+        const double dark = meanOfBins(0, split + 1);
+        const double bright = meanOfBins(split + 1, OtsuBins);
+        if (dark > 0 && bright > dark)
+            split = static_cast<int>((bright - dark) / (std::log(bright) - std::log(dark)));
+    }
+    return histogram.levelAbove(split, keepsBright);
+}
+
+float triangleLevelOf(const Image& input, bool keepsBright)
+{
+    const cv::Mat1f values = brightnessOf(input);
+    const OtsuHistogram histogram(values, intensitiesOf(values).range);
+    constexpr int pooled = OtsuBins / int{TriangleBins};
+    std::vector<double> counts(TriangleBins);
+    for (int bin = 0; bin < OtsuBins; ++bin)
+        counts[bin / pooled] += histogram.counts()[bin];
+    auto peak = static_cast<int>(std::ranges::max_element(counts) - counts.begin());
+    const bool isMirrored = peak >= TriangleBins / 2;
+    if (isMirrored) {
+        std::ranges::reverse(counts);
+        peak = TriangleBins - 1 - peak;
+    }
+    const auto depthAt = [&](int bin) {
+        return counts[peak] * (TriangleBins - 1 - bin) - counts[bin] * (TriangleBins - 1 - peak);
+    };
+    int best = peak;
+    for (int bin = peak; bin < TriangleBins; ++bin)
+        best = counts[bin] > 0 && depthAt(bin) > depthAt(best) ? bin : best;
+    return histogram.levelAbove((isMirrored ? TriangleBins - 1 - best : best + 1) * pooled - 1, keepsBright);
+}
 
 float otsuLevelOf(const Image& input, bool keepsBright, int lag)
 {

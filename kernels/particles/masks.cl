@@ -1,0 +1,37 @@
+// Converts between images and bit masks.
+
+#include "kernels/particles/bit_mask.cl"
+
+// The numbers are those of MaskTest on the host.
+enum { Above, AtMost, NotZero };
+
+// A work-item sets one byte. NaN passes no test.
+KERNEL_2D void packMask(global const SAMPLE* restrict samples, Layout layout, global const int* restrict channel,
+                        Slab slab, int test, float level, global uchar* restrict bytes)
+{
+    const int3 first =
+        (int3)(get_global_id(0) * 8, slab.core.top + get_global_id(1), slab.core.front + get_global_id(2));
+    if (first.x >= slab.words * 32 || get_global_id(1) >= slab.core.height)
+        return;
+    global const SAMPLE* row = samples + *channel * layout.channelStride + indexOf(slab, first) * layout.pixelStride;
+    float values[8];
+    if (layout.pixelStride == 1 && first.x + 8 <= slab.width) {
+        vstore8(convert_float8(vload8(0, row)), 0, values);
+    } else {
+#pragma unroll
+        for (int i = 0; i < 8; ++i)
+            values[i] = first.x + i < slab.width ? row[i * layout.pixelStride] : NAN;
+    }
+    const float8 all = vload8(0, values);
+    const int8 passes = test == Above ? all > level : test == AtMost ? all <= level : all < 0 || all > 0;
+    const int8 bits = passes & (int8)(1, 2, 4, 8, 16, 32, 64, 128);
+    const int4 folded = bits.lo | bits.hi;
+    bytes[rowOf(slab, first) * slab.words * 4 + get_global_id(0)] = folded.x | folded.y | folded.z | folded.w;
+}
+
+KERNEL_2D void unpackMask(global const uint* restrict bits, Slab slab, global uchar* restrict mask)
+{
+    int3 pixel;
+    if (findOwnPixel(slab, slab.area, 1, &pixel))
+        mask[indexOf(slab, pixel)] = bitAt(bits, slab, pixel) ? UCHAR_MAX : 0;
+}

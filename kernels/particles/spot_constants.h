@@ -1,0 +1,34 @@
+#pragma once
+
+#include "kernels/common/statistics_constants.h"
+
+// A ball of radius r gives the Laplacian of Gaussian its strongest response at a sigma of r / sqrt(dimensions). The
+// difference of two Gaussians, of these multiples of that sigma, stands in for it.
+CONSTANT innerToSigma = 0.8F;
+CONSTANT outerToSigma = 1.6F;
+
+// The noise of the response is estimated from this many samples. The lower quartile of a Gaussian's magnitude is
+// quartileToSigma sigmas.
+enum { ResponseSamples = 1 << 17 };
+CONSTANT quartileToSigma = 0.3186F;
+
+// A response below this fraction of the value is a rounding error.
+CONSTANT flatResponse = 1e-5F;
+
+// Gaussian noise exceeds this in about one of thirty million pixels. On the border, half of the filter sees the same
+// pixels again, so the noise is larger.
+CONSTANT spotToNoise = 5.5F;
+CONSTANT borderNoiseGain = 1.42F;
+
+// The noise is measured again around each spot, since it is larger in bright areas. That estimate is less certain, so
+// its threshold is lower. In white noise, a pixel's mean difference from the mean of its four neighbours is
+// differenceToSigma sigmas.
+enum { NoiseWindowRadius = 8 };
+CONSTANT spotToLocalNoise = 4.8F;
+CONSTANT differenceToSigma = 0.892F;
+
+// A maximum on an edge or a fibre is curved much more in one direction than in the other.
+CONSTANT maxCurvatureRatio = 5;
+
+// A maximum is a hot pixel if that pixel alone explains this fraction of the response.
+CONSTANT hotPixelShare = 0.7F;
