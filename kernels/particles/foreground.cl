@@ -153,7 +153,8 @@ KERNEL_2D void weighEdges(global const float* restrict heights, Slab slab, float
 
 // `near` and `far` are the two images of weighEdges(), blurred. Valleys are deepened, which opens the contacts of
 // objects that touch.
-KERNEL_2D void classifyPixels(global const float* restrict heights, global const float* restrict near,
+KERNEL_2D void classifyPixels(global const float* restrict plane, global const float* restrict fine,
+                              global const float* restrict heights, global const float* restrict near,
                               global const float* restrict far, Slab slab, global const Levels* restrict found,
                               global uchar* restrict mask)
 {
@@ -169,5 +170,9 @@ KERNEL_2D void classifyPixels(global const float* restrict heights, global const
         max(levels.level * max(thresholdToLevel * nearby, minThresholdToLevel), minThresholdToNoise * levels.noise);
     const float3 h = hessianAt(heights + index, around(slab, pixel));
     const float valley = 0.5F * (h.x + h.y) + sqrt(0.25F * (h.x - h.y) * (h.x - h.y) + h.z * h.z);
-    mask[index] = heights[index] - valleyGain * max(valley - valleyToNoise * levels.noise, 0.0F) > threshold;
+    const float darkness = levels.sign * (fine[index] - plane[index]) - darkDetailToNoise * levels.noise -
+                           darkDetailToLevel * levels.level;
+    mask[index] = heights[index] - sharpeningGain * max(darkness, 0.0F) -
+                      valleyGain * max(valley - valleyToNoise * levels.noise, 0.0F) >
+                  threshold;
 }

@@ -69,6 +69,12 @@ CONSTANT minThresholdToNoise = 5.3F;
 CONSTANT valleyGain = 2.85F;
 CONSTANT valleyToNoise = 0.6F;
 
+// Smoothing would grow an object with a sharp edge. So a pixel that is darker than its smoothed value, by more than
+// the sum of these margins, is lowered by sharpeningGain times the excess.
+CONSTANT darkDetailToNoise = 12;
+CONSTANT darkDetailToLevel = 0.1F;
+CONSTANT sharpeningGain = 2;
+
 // Merging basins
 
 enum { MergeRounds = 4 };

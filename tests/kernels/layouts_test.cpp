@@ -1,11 +1,15 @@
 #include "engine/ops/common/directions.h"
 #include "engine/ops/common/ranking.h"
 #include "engine/ops/common/statistics.h"
+#include "engine/ops/filter/disc.h"
 #include "engine/ops/hough/line_search.h"
 #include "engine/ops/hough/segment_search.h"
 #include "engine/ops/match/descriptor_match.h"
 #include "engine/ops/match/template_matcher.h"
 #include "engine/ops/match/two_nearest.h"
+#include "engine/ops/particles/measures.h"
+#include "engine/ops/particles/regions.h"
+#include "engine/ops/particles/spot_filter.h"
 #include "engine/ops/prepare/source_coordinate.h"
 #include "engine/ops/rims/rim.h"
 #include "engine/ops/rims/rim_search.h"
@@ -41,6 +45,11 @@ const std::map<std::string_view, std::vector<LayoutFact>>& layoutFacts()
 {
     using namespace ops;
     using namespace ops::rim_kernels;
+    using namespace ops::particles;
+    using analysis::Intensity, analysis::ParticleRow, analysis::VolumeParticleRow;
+    using Region = Basin;
+    using Span = RunSpan;
+    using Tap = DiscTap;
     static const std::map<std::string_view, std::vector<LayoutFact>> facts{
         {"rims/pyramid.cl",
          {SIZE(PyramidLevel),
@@ -125,6 +134,90 @@ const std::map<std::string_view, std::vector<LayoutFact>>& layoutFacts()
           AT(IntensitySample, further), SIZE(IntensityRange), AT(IntensityRange, min), AT(IntensityRange, max),
           AT(IntensityRange, low), AT(IntensityRange, high), AT(IntensityRange, sampledMin),
           AT(IntensityRange, sampledMax)}},
+        {"filter/morphology.cl", {SIZE(Tap), AT(Tap, y), AT(Tap, level)}},
+        {"particles/regions.cl",
+         {SIZE(Slab),
+          AT(Slab, depth),
+          AT(Slab, words),
+          AT(Slab, area),
+          AT(Slab, core),
+          SIZE(Rows),
+          AT(Rows, front),
+          AT(Rows, height),
+          AT(Rows, depth),
+          SIZE(Spacing),
+          AT(Spacing, z),
+          SIZE(Layout),
+          AT(Layout, pixelStride),
+          AT(Layout, channelStride),
+          SIZE(CellGrid),
+          AT(CellGrid, side),
+          AT(CellGrid, radius),
+          SIZE(Background),
+          AT(Background, brightness),
+          AT(Background, meanLower),
+          AT(Background, meanUpper),
+          SIZE(Levels),
+          AT(Levels, noise),
+          AT(Levels, level),
+          AT(Levels, gradient),
+          AT(Levels, threshold),
+          SIZE(Span),
+          AT(Span, end),
+          SIZE(Region),
+          AT(Region, radius),
+          AT(Region, firstRun),
+          AT(Region, isOnBorder),
+          AT(Region, root),
+          AT(Region, pass),
+          AT(Region, passHeight),
+          SIZE(Contact),
+          AT(Contact, distance),
+          AT(Contact, height)}},
+        {"particles/measures.cl",
+         {SIZE(Run),
+          AT(Run, length),
+          SIZE(Object),
+          AT(Object, bottom),
+          AT(Object, notFront),
+          AT(Object, back),
+          AT(Object, firstSlot),
+          AT(Object, firstRun),
+          AT(Object, runCount),
+          SIZE(Slot),
+          AT(Slot, count),
+          SIZE(RowShape),
+          AT(RowShape, count),
+          AT(RowShape, left),
+          AT(RowShape, right),
+          AT(RowShape, boundary),
+          SIZE(RowIntensity),
+          AT(RowIntensity, sum),
+          AT(RowIntensity, scatter),
+          AT(RowIntensity, min),
+          AT(RowIntensity, max),
+          SIZE(Intensity),
+          AT(Intensity, sd),
+          AT(Intensity, min),
+          AT(Intensity, max),
+          AT(Intensity, sum),
+          SIZE(ParticleRow),
+          AT(ParticleRow, area),
+          AT(ParticleRow, perimeter),
+          AT(ParticleRow, angle),
+          AT(ParticleRow, feretMax),
+          AT(ParticleRow, solidity),
+          AT(ParticleRow, boxHeight),
+          SIZE(VolumeParticleRow),
+          AT(VolumeParticleRow, volume),
+          AT(VolumeParticleRow, surface),
+          AT(VolumeParticleRow, middle),
+          AT(VolumeParticleRow, feretMax),
+          AT(VolumeParticleRow, sphericity),
+          AT(VolumeParticleRow, boxDepth)}},
+        {"particles/spots.cl",
+         {SIZE(SpotGains), AT(SpotGains, toNoise), AT(SpotGains, toPixel), SIZE(SpotLevels),
+          AT(SpotLevels, minResponse), SIZE(Spot), AT(Spot, x), AT(Spot, y), AT(Spot, z), AT(Spot, contrast)}},
         {"prepare/reshape.cl", {SIZE(SourceCoordinate), AT(SourceCoordinate, pixel), AT(SourceCoordinate, fraction)}}};
     return facts;
 }
@@ -136,8 +229,8 @@ opencl::DeviceImage recordLayouts(opencl::Recorder& recorder, const Settings& se
                                   const opencl::DeviceImage& /*input*/)
 {
     const auto& [file, facts] = *layoutFacts().find(*settings[kernelFileSetting]);
-    opencl::Program program =
-        recorder.program(file, {opencl::sampleDefine(SampleType::Float32), {"LENGTH", "64"}, {"CHANNELS", "1"}});
+    opencl::Program program = recorder.program(
+        file, {opencl::sampleDefine(SampleType::Float32), {"EXTREME", "fmin"}, {"LENGTH", "64"}, {"CHANNELS", "1"}});
     program.text = "kernel void layouts(global float* values) {";
     for (std::size_t i = 0; i < facts.size(); ++i)
         program.text += fmt::format("values[{}] = {};\n", i, facts[i].expression);

@@ -7,19 +7,6 @@
 namespace ocellus::test {
 namespace {
 
-void compareTiledWithWhole(const Step& step, const Image& image, std::size_t limit)
-{
-    const FrameResult whole = runOnDevice(step, image);
-    const ScopedMemoryLimit limited(limit);
-    const RunOutput tiled = runOnFrames({step}, {image});
-    QCOMPARE_GE(tiled.tiles, 4);
-    QCOMPARE(relativeError(tiled.results.at(0).image, whole.image), 0);
-    QVERIFY(tiled.results[0].detections == whole.detections);
-    for (const Table& table : whole.detections.tables) {
-        QVERIFY(!table.empty());
-    }
-}
-
 class TilesTest : public QObject {
     Q_OBJECT
 

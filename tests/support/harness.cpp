@@ -2,9 +2,11 @@
 
 #include "engine/ops/common/channels.h"
 #include "engine/runtime/memory_frame_source.h"
+#include "tests/support/images.h"
 
 #include <QCoreApplication>
 #include <QStringList>
+#include <QTest>
 
 namespace ocellus::test {
 
@@ -72,6 +74,19 @@ FrameResult runOnDevice(const Step& step, const Image& image)
 ops::ReferenceResult runReference(const Step& step, const Image& image)
 {
     return ops::referenceOfStep(step, image);
+}
+
+void compareTiledWithWhole(const Step& step, const Image& image, std::size_t limit)
+{
+    const FrameResult whole = runOnDevice(step, image);
+    const ScopedMemoryLimit limited(limit);
+    const RunOutput tiled = runOnFrames({step}, {image});
+    QCOMPARE_GE(tiled.tiles, 4);
+    QCOMPARE(relativeError(tiled.results.at(0).image, whole.image), 0);
+    QVERIFY(tiled.results[0].detections == whole.detections);
+    for (const Table& table : whole.detections.tables) {
+        QVERIFY(!table.empty());
+    }
 }
 
 } // namespace ocellus::test

@@ -40,6 +40,9 @@ FrameResult runOnDevice(const Pipeline& pipeline, const Image& image);
 FrameResult runOnDevice(const Step& step, const Image& image);
 ops::ReferenceResult runReference(const Step& step, const Image& image);
 
+/// Checks that the step needs several tiles under that memory limit, and gives exactly what it gives without one.
+void compareTiledWithWhole(const Step& step, const Image& image, std::size_t limit);
+
 } // namespace ocellus::test
 
 #define SKIP_IF_SIMULATED()                                                                                            \

@@ -33,7 +33,7 @@ Image referenceInDisc(const Image& input, double reach, Extreme extreme)
 {
     const auto [width, height, channels] = input.shape();
     const auto side = static_cast<int>(reach);
-    cv::Mat1f padded;
+    cv::Mat padded;
     cv::copyMakeBorder(asMat(input.as(SampleType::Float32)), padded, side, side, side, side, cv::BORDER_REPLICATE);
     Image output(input.shape(), SampleType::Float32);
     cv::Mat1f extremes = asMat(output).reshape(1);
@@ -42,7 +42,7 @@ Image referenceInDisc(const Image& input, double reach, Extreme extreme)
         for (int x = -side; x <= side; ++x) {
             if (std::hypot(x, y) > reach)
                 continue;
-            const cv::Mat1f shifted = padded(cv::Rect((side + x) * channels, side + y, width * channels, height));
+            const cv::Mat1f shifted = padded.reshape(1)(cv::Rect((side + x) * channels, side + y, width * channels, height));
             std::transform(
                 shifted.begin(), shifted.end(), extremes.begin(), extremes.begin(),
                 [extreme](float a, float b) { return extreme == Extreme::Min ? std::fmin(a, b) : std::fmax(a, b); });

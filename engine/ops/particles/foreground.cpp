@@ -69,7 +69,7 @@ Heights findHeights(Recorder& recorder, const Slab& slab, Spacing spacing, const
                              spacing.z, background.envelopes, grid, static_cast<int>(stride), histogram);
     recorder.endPass();
 
-    const Heights heights{recorder.image(slab.areaShape()), recorder.buffer<Levels>(1)};
+    const Heights heights{recorder.image(slab.areaShape()), recorder.buffer<Levels>(1), plane, fine};
     recorder.launch(program, "findLevels", program.groups(1), histogram, int{EdgeBins}, background.summary,
                     signOf(polarity), heights.levels);
     const DeviceImage coarse = blur(recorder, slab, spacing, plane, coarseSigma);
@@ -87,8 +87,8 @@ Words findForeground(Recorder& recorder, const Slab& slab, Spacing spacing, cons
     const DeviceImage near = blur(recorder, slab, spacing, weights, nearSigma);
     const DeviceImage far = blur(recorder, slab, spacing, weights, farSigma);
     const DeviceImage mask = recorder.image(slab.areaShape(), SampleType::UInt8);
-    recorder.launchReduction(program, "classifyPixels", slab.gridOver(program, slab.core), heights.image, near, far,
-                             slab, heights.levels, mask);
+    recorder.launchReduction(program, "classifyPixels", slab.gridOver(program, slab.core), heights.plane, heights.fine,
+                             heights.image, near, far, slab, heights.levels, mask);
     return packMask(recorder, slab, mask);
 }
 

@@ -54,6 +54,7 @@ BackgroundEstimate estimateBackground(Recorder& recorder, const Slab& slab, cons
 struct Heights {
     DeviceImage image;
     Buffer<Levels> levels;
+    DeviceImage plane, fine; ///< The chosen channel, as it is and smoothed
 };
 
 /// Calls Recorder::endPass().

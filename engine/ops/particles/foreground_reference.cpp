@@ -180,7 +180,8 @@ Shading shadingOf(const Candidate& chosen, const Segmentation& settings)
         const double kept = detail * detail / (detail * detail + faint * faint);
         return static_cast<float>(levels.sign * (coarse[at] + kept * detail) - background.at(at));
     };
-    return {Plane::generate(fine.size, heightAt), levels};
+    return {Plane::generate(fine.size, heightAt), levels,
+            Plane::generate(fine.size, [&](Voxel at) { return levels.sign * (fine[at] - chosen.plane[at]); })};
 }
 
 Binary foregroundOf(const Shading& shading, Spacing spacing)
@@ -210,8 +211,10 @@ Binary foregroundOf(const Shading& shading, Spacing spacing)
                                            minThresholdToLevel * levels.level, minThresholdToNoise * levels.noise});
         const auto [xx, yy, xy] = hessianAt(heights, at);
         const double valley = (xx + yy) / 2 + std::hypot((xx - yy) / 2, xy);
+        const double margin = darkDetailToNoise * levels.noise + darkDetailToLevel * levels.level;
+        const double sharpened = heights[at] - sharpeningGain * std::max(shading.darkness[at] - margin, 0.0);
         return std::isfinite(levels.level) &&
-               heights[at] - valleyGain * std::max(valley - valleyToNoise * levels.noise, 0.0) > threshold;
+               sharpened - valleyGain * std::max(valley - valleyToNoise * levels.noise, 0.0) > threshold;
     });
 }
 

@@ -12,6 +12,7 @@ namespace ocellus::ops::particles::reference {
 struct Shading {
     Plane heights;
     Levels levels;
+    Plane darkness{{}}; ///< How far each pixel lies below its smoothed value
 };
 
 /// The settings of `particles`.
