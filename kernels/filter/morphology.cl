@@ -30,9 +30,11 @@ static inline SampleVec loadClamped(global const SAMPLE* row, int x, int width)
     return LOAD_RAW_VEC(lanes);
 }
 
-// Writes image `outputLevel` of `output`, counting from 0. A work-item takes LANES by ROWS pixels.
+// Writes image `outputLevel` of `output`, counting from 0. No tap is longer than `reach`. A work-item takes LANES by
+// ROWS pixels.
 KERNEL_2D void findExtremes(global const SAMPLE* input, global const SAMPLE* windows, int width, int height,
-                            global const Tap* restrict taps, int tapCount, global SAMPLE* output, int outputLevel)
+                            global const Tap* restrict taps, int tapCount, int reach, global SAMPLE* output,
+                            int outputLevel)
 {
     const int left = get_global_id(0) * LANES;
     const int top = get_global_id(1) * ROWS;
@@ -44,9 +46,18 @@ KERNEL_2D void findExtremes(global const SAMPLE* input, global const SAMPLE* win
 #pragma unroll
     for (int row = 0; row < ROWS; ++row)
         extremes[row] = loadClamped(input + channel + min(top + row, height - 1) * width, left, width);
+    const bool isInterior =
+        left >= reach && left + LANES + reach <= width && top >= reach && top + ROWS + reach <= height;
     for (int i = 0; i < tapCount; ++i) {
         const Tap tap = taps[i];
         global const SAMPLE* source = (tap.level == 0 ? input : windows + (tap.level - 1) * image) + channel;
+        if (isInterior) {
+            source += (top + tap.y) * width + left + tap.x;
+#pragma unroll
+            for (int row = 0; row < ROWS; ++row)
+                extremes[row] = EXTREME(extremes[row], LOAD_RAW_VEC(source + row * width));
+            continue;
+        }
 #pragma unroll
         for (int row = 0; row < ROWS; ++row)
             extremes[row] = EXTREME(extremes[row], loadClamped(source + clamp(top + row + tap.y, 0, height - 1) * width,

@@ -1,6 +1,7 @@
-// Measures objects from their sorted runs. A work-item first sums one row of one object, and then another combines an
-// object's rows. Both go in reading order, so sums of floats are the same in every run and in tiles.
+// Measures objects from their sorted runs. A work-item first sums one row of one object, and a group then combines an
+// object's rows. The order is fixed, so sums of floats are the same in every run and in tiles. GROUP is a power of two.
 
+#include "kernels/particles/hull.cl"
 #include "kernels/particles/moments.cl"
 #include "kernels/particles/object.cl"
 
@@ -121,34 +122,44 @@ KERNEL_1D void measureRows(global const SAMPLE* restrict samples, Layout layout,
     }
 }
 
-// A work-item takes one channel of one object, and combines its rows as Chan, Golub and LeVeque do (1979).
+// As Chan, Golub and LeVeque do (1979).
+static inline RowIntensity combined(RowIntensity a, RowIntensity b)
+{
+    const float count = a.count + b.count;
+    const float apart = a.count > 0 && b.count > 0 ? a.sum / a.count - b.sum / b.count : 0;
+    return (RowIntensity){count, a.sum + b.sum,
+                          a.scatter + b.scatter + apart * apart * (a.count * b.count / max(count, 1.0F)),
+                          min(a.min, b.min), max(a.max, b.max)};
+}
+
+// A group takes one channel of one object.
 KERNEL_1D void measureIntensities(Slab slab, int channels, global const uint* counts,
                                   global const Object* restrict objects, List objectList,
                                   global const Slot* restrict slots, List sortedList,
                                   global const RowIntensity* restrict rows, global Intensity* restrict intensities)
 {
-    FOR_EACH_ITEM (i, lengthIfItFits(counts, sortedList) > 0 ? channels * lengthIfItFits(counts, objectList) : 0) {
+    local RowIntensity parts[GROUP];
+    const int item = get_local_id(0);
+    FOR_EACH_GROUP (i, lengthIfItFits(counts, sortedList) > 0 ? channels * lengthIfItFits(counts, objectList) : 0) {
         const Object object = objects[i / channels];
         const Rows box = rowsOf(object, slab);
-        RowIntensity all = {0, 0, 0, NAN, NAN};
-        uint count = 0;
-        float lost = 0; // Kahan's compensation of the sum
-        for (uint slot = object.firstSlot; slot < object.firstSlot + box.height * box.depth; ++slot) {
-            const RowIntensity row = slots[slot].count > 0 ? rows[slot * channels + i % channels] : (RowIntensity){0};
-            if (row.count == 0)
-                continue;
-            const float apart = count > 0 ? row.sum / row.count - all.sum / count : 0;
-            all.scatter += row.scatter + apart * apart * (row.count * count / (row.count + count));
-            const float sum = all.sum + (row.sum - lost);
-            lost = (sum - all.sum) - (row.sum - lost);
-            all.sum = sum;
-            count += (uint)row.count;
-            all.min = fmin(all.min, row.min);
-            all.max = fmax(all.max, row.max);
+        RowIntensity all = {0, 0, 0, INFINITY, -INFINITY};
+        FOR_LOCAL (row, box.height * box.depth) {
+            if (slots[object.firstSlot + row].count > 0)
+                all = combined(all, rows[(object.firstSlot + row) * channels + i % channels]);
         }
-        intensities[i] =
-            (Intensity){count > 0 ? all.sum / count : NAN, count > 0 ? sqrt(all.scatter / max(count - 1, 1U)) : NAN,
-                        all.min, all.max, all.sum};
+        for (int reach = 1; reach < min(GROUP, box.height * box.depth); reach *= 2) {
+            parts[item] = all;
+            syncGroup();
+            if (item + reach < GROUP)
+                all = combined(all, parts[item + reach]);
+            syncGroup();
+        }
+        if (isGroupLeader())
+            intensities[i] = all.count > 0
+                                 ? (Intensity){all.sum / all.count, sqrt(all.scatter / max(all.count - 1, 1.0F)),
+                                               all.min, all.max, all.sum}
+                                 : (Intensity){NAN, NAN, NAN, NAN, 0};
     }
 }
 
@@ -158,128 +169,110 @@ typedef struct {
     Spread spread; // Its second moments are in the scene's proportions.
 } Totals;
 
-static inline Totals totalsOf(Rows box, global const Slot* slots, global const RowShape* shapes, Spacing spacing)
+// What one work-item has summed.
+typedef struct {
+    ulong sums[MomentCount];
+    float boundary;
+    int left, right;
+} PartialTotals;
+
+// The whole group must call it. Only the leader gets the totals.
+__attribute__((always_inline)) static inline Totals
+totalsOf(Rows box, global const Slot* slots, global const RowShape* shapes, Spacing spacing, local PartialTotals* parts)
 {
-    ulong sums[MomentCount] = {0};
-    Totals totals = {.left = INT_MAX};
-    for (int z = 0, slot = 0; z < box.depth; ++z) {
-        for (int y = 0; y < box.height; ++y, ++slot) {
-            if (slots[slot].count == 0)
-                continue;
-            const RowShape row = shapes[slot];
-            addRowMoments((ulong3)(row.count, row.sumOfX, row.sumOfSquares), box.top + y, box.front + z, sums);
-            totals.boundary += row.boundary;
-            totals.left = min(totals.left, row.left);
-            totals.right = max(totals.right, row.right);
+    const int item = get_local_id(0);
+    PartialTotals own = {.left = INT_MAX};
+    FOR_LOCAL (slot, box.height * box.depth) {
+        if (slots[slot].count == 0)
+            continue;
+        const RowShape row = shapes[slot];
+        addRowMoments((ulong3)(row.count, row.sumOfX, row.sumOfSquares), box.top + slot % box.height,
+                      box.front + slot / box.height, own.sums);
+        own.boundary += row.boundary;
+        own.left = min(own.left, row.left);
+        own.right = max(own.right, row.right);
+    }
+    for (int reach = 1; reach < min(GROUP, box.height * box.depth); reach *= 2) {
+        if (item % (2 * reach) == reach)
+            parts[item] = own;
+        syncGroup();
+        if (item % (2 * reach) == 0) {
+            local const PartialTotals* other = parts + item + reach;
+#pragma unroll
+            for (int i = 0; i < MomentCount; ++i)
+                own.sums[i] += other->sums[i];
+            own.boundary += other->boundary;
+            own.left = min(own.left, other->left);
+            own.right = max(own.right, other->right);
         }
     }
+    if (!isGroupLeader())
+        return (Totals){0};
     const float3 sides = (float3)(spacing.x, spacing.y, spacing.z);
-    totals.size = sums[N];
-    totals.spread = spreadOf(sums);
+    Totals totals = {own.sums[N], own.boundary, own.left, own.right, spreadOf(own.sums)};
     totals.spread.variance *= sides * sides;
     totals.spread.covariance *= sides.xxy * sides.yzz;
     return totals;
 }
 
-static inline long crossOf(int2 a, int2 b)
+// `outer` is what measureHull() gives.
+static inline ParticleRow particleRowOf(Totals all, float3 outer, Rows box, Spacing spacing)
 {
-    return (long)a.x * b.y - (long)a.y * b.x;
+    const float2 variance = all.spread.variance.xy;
+    const float2 stretch = (float2)(0.5F * (variance.x - variance.y), all.spread.covariance.x);
+    const float major = 0.5F * (variance.x + variance.y) + sqrt(stretch.x * stretch.x + stretch.y * stretch.y);
+    const float minor = (variance.x * variance.y - stretch.y * stretch.y) / max(major, FLT_MIN);
+    const float angle = 90 * atan2pi(stretch.y, stretch.x);
+    return (ParticleRow){all.spread.centre.x,
+                         all.spread.centre.y,
+                         all.size,
+                         2 * sqrt(all.size * M_1_PI_F),
+                         all.boundary,
+                         4 * sqrt(max(major, 0.0F)),
+                         4 * sqrt(max(minor, 0.0F)),
+                         angle >= 0          ? fabs(angle)
+                         : angle + 180 < 180 ? angle + 180
+                                             : 0,
+                         outer.x,
+                         outer.y,
+                         min(4 * M_PI_F * all.size / (all.boundary * all.boundary), 1.0F),
+                         all.size / outer.z,
+                         all.left,
+                         box.top,
+                         spacing.x * (all.right - all.left),
+                         spacing.y * box.height};
 }
 
-// The convex hull of the pixels' corners, by Andrew's monotone chain: down the right side, and up the left. `hull` has
-// room for four vertices a row. Returns their number.
-static inline int findHull(int height, global const Slot* slots, global const RowShape* shapes, global int2* hull)
+// See endAt().
+static inline int2 endsOfRow(global const Slot* slots, global const RowShape* shapes, int row, int height)
 {
-    int count = 0;
-    for (int side = 0, first = 0; side < 2; ++side, first = count) {
-        int2 last = 0;
-        int2 beforeLast = 0;
-        for (int i = 0; i < 2 * height; ++i) {
-            const int line = side ? 2 * height - 1 - i : i;
-            if (slots[line / 2].count == 0)
-                continue;
-            const int2 corner = (int2)(side ? shapes[line / 2].left : shapes[line / 2].right, (line + 1) / 2);
-            // Of two corners on one line, only the outer one can be a vertex.
-            const bool isLevel = count > first && corner.y == last.y;
-            if (isLevel && (side ? corner.x >= last.x : corner.x <= last.x))
-                continue;
-            for (bool pops = isLevel; pops || (count > first + 1 && crossOf(last - beforeLast, corner - last) <= 0);
-                 pops = false) {
-                last = beforeLast;
-                if (--count > first + 1)
-                    beforeLast = hull[count - 2];
-            }
-            beforeLast = last;
-            last = hull[count++] = corner;
-        }
-    }
-    return count;
+    return row >= 0 && row < height && slots[row].count > 0 ? (int2)(shapes[row].right, -shapes[row].left)
+                                                            : (int2)NoCorner;
 }
 
-// The max and the min Feret diameter, by rotating calipers, and the hull's area.
-static inline float3 measureHull(global const int2* hull, int count, Spacing spacing)
-{
-    const float2 sides = (float2)(spacing.x, spacing.y);
-    float3 measures = (float3)(0, INFINITY, 0);
-    long twiceArea = 0;
-    for (int i = 0, far = 1; i < count; ++i) {
-        const int2 from = hull[i];
-        const int2 edge = hull[i + 1 < count ? i + 1 : 0] - from;
-        int2 opposite = hull[far];
-        int2 next = hull[far + 1 < count ? far + 1 : 0];
-        while (crossOf(edge, next - opposite) > 0) {
-            far = far + 1 < count ? far + 1 : 0;
-            opposite = next;
-            next = hull[far + 1 < count ? far + 1 : 0];
-        }
-#pragma unroll
-        for (int pair = 0; pair < 4; ++pair) {
-            const float2 between = sides * convert_float2((pair & 1 ? next : opposite) - from - (pair & 2 ? edge : 0));
-            measures.x = max(measures.x, between.x * between.x + between.y * between.y);
-        }
-        const float2 along = sides * convert_float2(edge);
-        measures.y = min(measures.y, crossOf(edge, opposite - from) / sqrt(along.x * along.x + along.y * along.y));
-        twiceArea += crossOf(from, edge);
-    }
-    return (float3)(sqrt(measures.x), measures.y, 0.5F * twiceArea);
-}
-
+// A group takes one object. `corners` has room for six a slot.
 KERNEL_1D void measureParticles(Slab slab, Spacing spacing, global const uint* counts,
                                 global const Object* restrict objects, List objectList,
                                 global const Slot* restrict slots, List sortedList,
-                                global const RowShape* restrict shapes, global int2* hulls,
+                                global const RowShape* restrict shapes, global int2* corners,
                                 global ParticleRow* restrict rows)
 {
-    FOR_EACH_ITEM (i, lengthIfItFits(counts, sortedList) > 0 ? lengthIfItFits(counts, objectList) : 0) {
+    local PartialTotals parts[GROUP];
+    local HullScratch scratch;
+    FOR_EACH_GROUP (i, lengthIfItFits(counts, sortedList) > 0 ? lengthIfItFits(counts, objectList) : 0) {
         const Rows box = rowsOf(objects[i], slab);
         const uint first = objects[i].firstSlot;
-        const Totals all = totalsOf(box, slots + first, shapes + first, spacing);
-        global int2* hull = hulls + 4 * (size_t)first;
-        const float3 outer = measureHull(hull, findHull(box.height, slots + first, shapes + first, hull), spacing);
-
-        const float2 variance = all.spread.variance.xy;
-        const float2 stretch = (float2)(0.5F * (variance.x - variance.y), all.spread.covariance.x);
-        const float major = 0.5F * (variance.x + variance.y) + sqrt(stretch.x * stretch.x + stretch.y * stretch.y);
-        const float minor = (variance.x * variance.y - stretch.y * stretch.y) / max(major, FLT_MIN);
-        const float angle = 90 * atan2pi(stretch.y, stretch.x);
-        rows[i] = (ParticleRow){all.spread.centre.x,
-                                all.spread.centre.y,
-                                all.size,
-                                2 * sqrt(all.size * M_1_PI_F),
-                                all.boundary,
-                                4 * sqrt(max(major, 0.0F)),
-                                4 * sqrt(max(minor, 0.0F)),
-                                angle >= 0          ? fabs(angle)
-                                : angle + 180 < 180 ? angle + 180
-                                                    : 0,
-                                outer.x,
-                                outer.y,
-                                min(4 * M_PI_F * all.size / (all.boundary * all.boundary), 1.0F),
-                                all.size / outer.z,
-                                all.left,
-                                box.top,
-                                spacing.x * (all.right - all.left),
-                                spacing.y * box.height};
+        const Totals all = totalsOf(box, slots + first, shapes + first, spacing, parts);
+        global int2* ends = corners + 6 * (size_t)first;
+        const int lines = box.height + 1;
+        FOR_LOCAL (line, lines)
+            ends[line] = max(endsOfRow(slots + first, shapes + first, line - 1, box.height),
+                             endsOfRow(slots + first, shapes + first, line, box.height));
+        syncGroupGlobal();
+        const float3 outer =
+            measureHull(ends + lines, findHull(ends, lines, ends + lines, &scratch), spacing, &scratch);
+        if (isGroupLeader())
+            rows[i] = particleRowOf(all, outer, box, spacing);
     }
 }
 
@@ -299,6 +292,7 @@ KERNEL_1D void measureVolumeParticles(Slab slab, Spacing spacing, constant float
                                       global const Slot* restrict slots, List sortedList,
                                       global const RowShape* restrict shapes, global VolumeParticleRow* restrict rows)
 {
+    local PartialTotals parts[GROUP];
     local uint widest, narrowest;
     FOR_EACH_GROUP (i, lengthIfItFits(counts, sortedList) > 0 ? lengthIfItFits(counts, objectList) : 0) {
         const Rows box = rowsOf(objects[i], slab);
@@ -324,9 +318,9 @@ KERNEL_1D void measureVolumeParticles(Slab slab, Spacing spacing, constant float
             atomic_max(&widest, as_uint(width));
             atomic_min(&narrowest, as_uint(width));
         }
+        const Totals all = totalsOf(box, slots + first, shapes + first, spacing, parts);
         syncGroup();
         FOR_LOCAL (leader, 1) {
-            const Totals all = totalsOf(box, slots + first, shapes + first, spacing);
             const float3 axes = sqrt(20 * max(eigenvaluesOf(all.spread.variance, all.spread.covariance), 0.0F));
             const float diameter = cbrt(6 * M_1_PI_F * all.size * spacing.z);
             rows[i] = (VolumeParticleRow){all.spread.centre.x,

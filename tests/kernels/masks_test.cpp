@@ -102,7 +102,7 @@ private Q_SLOTS:
     void watershedCutsTheNeckAndNotALongObject()
     {
         const Image mask = generateImage({47, 33}, SampleType::UInt8, [](int x, int y, int) {
-            return std::hypot(x - 12, y - 11) < 9 || std::hypot(x - 28, y - 11) < 9 ||
+            return std::hypot(x - 12.2, y - 10.7) < 9.3 || std::hypot(x - 28.4, y - 11.9) < 8.8 ||
                            std::hypot((x - 23) / 5.0, y - 27) < 4
                        ? 255
                        : 0;

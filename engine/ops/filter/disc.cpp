@@ -47,8 +47,8 @@ opencl::DeviceImage extremeInDisc(opencl::Recorder& recorder, const opencl::Devi
                                           ceilDiv(shape.height, program.parameter("ROWS")), shape.channels);
         grid.work = workPerTap * static_cast<double>(taps.size() * shape.samples());
         recorder.launch(program, "findExtremes", grid, input, windows, shape.width, shape.height,
-                        recorder.constants(taps), static_cast<int>(taps.size()), opencl::Buffer<std::byte>{output},
-                        outputLevel);
+                        recorder.constants(taps), static_cast<int>(taps.size()), static_cast<int>(radius),
+                        opencl::Buffer<std::byte>{output}, outputLevel);
     };
     for (int level = 0, width = 1; level < levels; ++level, width *= 3)
         apply(std::array<DiscTap, 3>{{{-width, 0, level}, {0, 0, level}, {width, 0, level}}}, windows.id, level);

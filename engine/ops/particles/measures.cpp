@@ -100,7 +100,7 @@ void measureObjects(Recorder& recorder, const Slab& slab, Spacing spacing, const
 
     const std::size_t capacity = objects.info.capacity;
     const auto intensities = recorder.buffer<analysis::Intensity>(capacity * channels);
-    recorder.launch(program, "measureIntensities", program.itemsOver(capacity * channels), slab, channels, counts,
+    recorder.launch(program, "measureIntensities", program.groupsOver(capacity * channels), slab, channels, counts,
                     objects, slots.items, sorted.info, rowIntensities, intensities);
     if (schema.isVolumetric()) {
         const std::span directions = analysis::feretDirections();
@@ -110,10 +110,10 @@ void measureObjects(Recorder& recorder, const Slab& slab, Spacing spacing, const
                         slots.items, sorted.info, shapes, rows);
         collectTable(recorder, schema, slab.size(), labelled, sorted, rows, intensities, channels);
     } else {
-        const auto hulls = recorder.buffer<std::array<std::array<std::int32_t, 2>, 4>>(slots.info.capacity);
+        const auto corners = recorder.buffer<std::array<std::array<std::int32_t, 2>, 6>>(slots.info.capacity);
         const auto rows = recorder.buffer<analysis::ParticleRow>(capacity);
-        recorder.launch(program, "measureParticles", program.itemsOver(capacity), slab, spacing, counts, objects,
-                        slots.items, sorted.info, shapes, hulls, rows);
+        recorder.launch(program, "measureParticles", program.groupsOver(capacity), slab, spacing, counts, objects,
+                        slots.items, sorted.info, shapes, corners, rows);
         collectTable(recorder, schema, slab.size(), labelled, sorted, rows, intensities, channels);
     }
 }
