@@ -6,16 +6,22 @@ namespace ocellus::analysis {
 
 std::optional<double> DiffusionSums::coefficient() const
 {
-    if (pairs == 0 || duration <= 0)
+    if (pairs == 0 || duration <= 0 || isDirected())
         return std::nullopt;
     return (squares / steps / 2 + products / pairs) / (2 * duration / steps);
+}
+
+bool DiffusionSums::isDirected() const
+{
+    constexpr double maxRatio = 9; // One random walk in 8,000 exceeds it.
+    return netSquares > maxRatio * squares;
 }
 
 bool DiffusionSums::isDiffusive() const
 {
     constexpr double minPairs = 20;
     constexpr double maxCorrelation = 0.3; // An exposure of the whole period gives 0.25.
-    return pairs >= minPairs && products / pairs < maxCorrelation * squares / steps;
+    return pairs >= minPairs && !isDirected() && products / pairs < maxCorrelation * squares / steps;
 }
 
 void Trajectories::add(const FrameResult& result)
@@ -91,7 +97,10 @@ void Trajectories::extend(Path& path, const Sample& now, double driftCorrection)
         const Sample& last = samples.back();
         const Vector step = now.position - last.position;
         const Sample* before = samples.size() > 1 ? &samples[samples.size() - 2] : nullptr;
+        const double growth = std::norm(path.sumOfSteps + step) - std::norm(path.sumOfSteps);
+        path.sumOfSteps += step;
         for (DiffusionSums* sums : {&path.diffusion, &diffusion_}) {
+            sums->netSquares += growth;
             ++sums->steps;
             sums->squares += driftCorrection * std::norm(step);
             sums->duration += now.time - last.time;

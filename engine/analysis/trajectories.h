@@ -13,11 +13,15 @@ namespace ocellus::analysis {
 struct DiffusionSums {
     double steps = 0, squares = 0, duration = 0;
     double pairs = 0, products = 0;
+    double netSquares = 0; ///< For each track, the square of the sum of its steps
 
-    /// In squared units per second, or per frame. None without two successive steps.
+    /// In squared units per second, or per frame. None without two successive steps, or if isDirected().
     std::optional<double> coefficient() const;
 
-    /// Whether successive steps are far from parallel. The coefficient of a steady flow means nothing.
+    /// Whether the tracks got far further than random steps would take them. The coefficient then means nothing.
+    bool isDirected() const;
+
+    /// Whether there are enough steps for a summary, and they are not directed.
     bool isDiffusive() const;
 };
 
@@ -38,6 +42,7 @@ public:
         std::vector<Sample> samples; ///< The latest, as many as `history`
         Point lastPixel{};           ///< Where it was last seen in the frame
         double length = 0;
+        Vector sumOfSteps;
         DiffusionSums diffusion;
 
         double displacement() const { return std::abs(samples.back().position - start); }

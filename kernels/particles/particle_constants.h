@@ -118,3 +118,8 @@ CONSTANT maxIrregularity = 0.3F;
 CONSTANT speckWeight = 1.08F;
 CONSTANT largestSpeck = 97;
 CONSTANT sliverWeight = 0.73F;
+
+// A region far thinner than the typical one is debris if it is also this many times as large as the disc or
+// ball that fits inside it, like a piece of a channel's wall.
+CONSTANT debrisToTypicalRadius = 0.3F;
+CONSTANT debrisElongation = 4;

@@ -241,6 +241,13 @@ static inline bool isReal(global const Region* region, Slab slab, Levels levels,
                0;
 }
 
+static inline bool isDebris(global const Region* region, Slab slab, float sliceSpacing, float typicalRadius)
+{
+    const float radius = as_float(region->radius);
+    return radius < debrisToTypicalRadius * typicalRadius &&
+           region->sums[N] > debrisElongation * sizeOfRound(radius + 0.5F, slab, sliceSpacing);
+}
+
 // The numbers are those of RegionCheck on the host.
 enum { OnlyArea, AreaAndEdges, AreaEdgesAndSize };
 
@@ -260,8 +267,10 @@ KERNEL_1D void flagParticles(Slab slab, float sliceSpacing, global const Levels*
         bool isKept = region->firstRun == run && region->sums[N] >= minArea;
         if (isKept && check != OnlyArea) {
             const float radius = typicalRadiusOf(radiusTotals);
-            isKept = isReal(region, slab, *levels, radius,
-                            check == AreaEdgesAndSize ? min(sizeOfRound(radius, slab, sliceSpacing), largestSpeck) : 0);
+            isKept =
+                isReal(region, slab, *levels, radius,
+                       check == AreaEdgesAndSize ? min(sizeOfRound(radius, slab, sliceSpacing), largestSpeck) : 0) &&
+                !(check == AreaEdgesAndSize && isDebris(region, slab, sliceSpacing, radius));
         }
         flags[run] = isKept;
     }

@@ -27,8 +27,11 @@ enum { NoiseWindowRadius = 8 };
 CONSTANT spotToLocalNoise = 4.8F;
 CONSTANT differenceToSigma = 0.892F;
 
-// A maximum on an edge or a fibre is curved much more in one direction than in the other.
-CONSTANT maxCurvatureRatio = 5;
+// Edges and fibres have maxima too. Around a spot, the smoothed image falls by minDropToContrast on a ring of
+// ringToDiameter. A neighbour may keep a quarter of the ring bright, but not two opposite points of it.
+enum { RingPoints = 16 };
+CONSTANT ringToDiameter = 0.8F;
+CONSTANT minDropToContrast = 0.2F;
 
 // A maximum is a hot pixel if that pixel alone explains this fraction of the response.
 CONSTANT hotPixelShare = 0.7F;

@@ -108,6 +108,18 @@ static inline bool isMaximum(global const float* responses, Slab slab, int3 pixe
     return true;
 }
 
+static inline bool fallsAllAround(global const float* inner, Slab slab, int3 pixel, constant int2* ring, float sign,
+                                  float minDrop)
+{
+    uint isBright = 0;
+    for (int i = 0; i < RingPoints; ++i) {
+        const int3 other = pixel + (int3)(ring[i], 0);
+        if (isInImage(slab, other) && sign * (inner[indexOf(slab, pixel)] - inner[indexOf(slab, other)]) < minDrop)
+            isBright |= 1U << i;
+    }
+    return popcount(isBright) <= RingPoints / 4 && (isBright & isBright >> RingPoints / 2) == 0;
+}
+
 // The standard deviation of the pixels' noise, within the slice.
 static inline float noiseAround(global const float* plane, Slab slab, int3 pixel)
 {
@@ -131,8 +143,9 @@ static inline float vertexOf(global const float* response, int before, int after
     return before != 0 && after != 0 && bend != 0 ? 0.5F * (response[before] - response[after]) / bend : 0;
 }
 
-KERNEL_2D void findSpots(global const float* restrict responses, global const float* restrict plane, Slab slab,
-                         SpotGains gains, global const SpotLevels* restrict levels, int testsNoise, global uint* counts,
+KERNEL_2D void findSpots(global const float* restrict responses, global const float* restrict inner,
+                         global const float* restrict plane, Slab slab, constant int2* ring, SpotGains gains,
+                         global const SpotLevels* restrict levels, int testsNoise, global uint* counts,
                          global Spot* spots, List spotList)
 {
     int3 pixel;
@@ -144,11 +157,9 @@ KERNEL_2D void findSpots(global const float* restrict responses, global const fl
     if (!(own > levels->minResponse) || !isMaximum(responses, slab, pixel, sign))
         return;
 
-    const Around to = around(slab, pixel);
-    const float3 h = hessianAt(response, to);
-    if ((h.x + h.y) * (h.x + h.y) * maxCurvatureRatio >=
-        (h.x * h.y - h.z * h.z) * (maxCurvatureRatio + 1) * (maxCurvatureRatio + 1))
+    if (!fallsAllAround(inner, slab, pixel, ring, sign, minDropToContrast * own / gains.toSpot))
         return;
+    const Around to = around(slab, pixel);
     global const float* value = plane + indexOf(slab, pixel);
     const float4 beside = sign * (float4)(value[to.left ? to.left : to.right], value[to.right ? to.right : to.left],
                                           value[to.up ? to.up : to.down], value[to.down ? to.down : to.up]);

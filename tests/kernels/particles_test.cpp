@@ -188,8 +188,8 @@ private Q_SLOTS:
         const Image image = generateImage({90, 70, 2}, SampleType::UInt16, [](int x, int y, int channel) {
             return channel == 0 ? 7 + x : 1000 * int{std::hypot(x - 50, y - 30) <= 12};
         });
-        for (const char* steps :
-             {"particles channel=1", "invert | particles channel=1", "crop x=20 y=5 | channel channel=1 | threshold | particles"}) {
+        for (const char* steps : {"particles channel=1", "invert | particles channel=1",
+                                  "crop x=20 y=5 | channel channel=1 | threshold | particles"}) {
             const Table table = tableFrom(steps, image);
             QCOMPARE(table.size(), 1U);
             VERIFY_NEAR(valueIn(table, "x"), 50, 1e-3);
@@ -294,6 +294,18 @@ private Q_SLOTS:
                          2));
         QCOMPARE(table.size(), 1U);
         VERIFY_NEAR(valueIn(table, "contrast"), 120, 4);
+    }
+
+    void fociAreFoundButNotTheRimsOfTheirNuclei()
+    {
+        SKIP_IF_SIMULATED();
+        const Shape shape{500, 400, 3};
+        const std::vector<Ellipse> cells = samples::scatterCells(shape, 30, 4, 19);
+        const Table spots = tableFrom("spots channel=1", samples::drawCells(shape, cells, 1));
+        const auto brightFoci = std::ranges::count_if(std::get<std::vector<float>>(spots.find("contrast")->values),
+                                                      [](float contrast) { return contrast > 80; });
+        QCOMPARE_GT(brightFoci, 40);
+        QCOMPARE_LE(std::ssize(spots) - brightFoci, 1);
     }
 
     void spotsInAVolumeHaveADepth()

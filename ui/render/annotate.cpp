@@ -131,8 +131,9 @@ void paintParticles(QPainter& painter, const Table& table, const ViewTransform& 
         return;
     }
     paintOverlays(painter, std::array{labelsOf(table, viewTransform, appearance)}, visible);
-    paintList(painter, table.shapesAs<Particle>(), viewTransform, visible, appearance.styleOf(table.schema()),
-              StrokeQuality::Exact);
+    LayerStyle style = appearance.styleOf(table.schema());
+    style.width /= 2; // Like the raster outline, which has no halo on its inside
+    paintList(painter, table.shapesAs<Particle>(), viewTransform, visible, style, StrokeQuality::Exact);
 }
 
 /// All dots must lie within `area`.

@@ -54,6 +54,7 @@ void GroupPlots::paintHistogram(QPainter& painter, const QRectF& box, std::size_
     const auto percentOfOne = [](const Group& any) {
         return 100.0 / static_cast<double>(std::max<std::size_t>(any.objects.count, 1));
     };
+    constexpr double roomForLegend = 1.35;
     double tallest = 1;
     for (const Group& any : groups) {
         for (const int count : any.histogram.counts)
@@ -61,7 +62,8 @@ void GroupPlots::paintHistogram(QPainter& painter, const QRectF& box, std::size_
     }
     const analysis::Histogram& histogram = groups[group].histogram;
     Plot plot(painter, box, PlotAxis::spanning(histogram.start, histogram.end()), axisTitleOf(quantity, unit),
-              PlotAxis::round(0, tallest), "%", {colours.ink, seriesColourOf(static_cast<int>(group))});
+              PlotAxis::spanning(0, roomForLegend * tallest), "%",
+              {colours.ink, seriesColourOf(static_cast<int>(group))});
     plot.paintBars(histogram, percentOfOne(groups[group]));
     plot.paintLegend({groups[group].name, describeCounts(group)});
 }

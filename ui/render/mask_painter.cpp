@@ -56,7 +56,7 @@ QColor labelColourOf(const Table& particles, std::size_t row)
 {
     // Steps of the golden ratio keep the hues of successive numbers far apart.
     const double number = particles.number(Role::Track, row).value_or(particles.number(Role::Id, row).value_or(0));
-    return QColor::fromHsvF(static_cast<float>(std::fmod(number * std::numbers::phi, 1)), 0.85F, 1, 0.3F);
+    return QColor::fromHsvF(static_cast<float>(std::fmod(number * std::numbers::phi, 1)), 0.85F, 1, 0.25F);
 }
 
 void paintMasks(QPainter& painter, const Table& particles, const QRectF& visible, const Appearance& appearance,

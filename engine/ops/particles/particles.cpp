@@ -50,7 +50,7 @@ constexpr AutoParameter minArea{
     .range = {1, 1e8},
     .initialValue = AutomaticMinArea,
     .unit = "px²",
-    .help = "In pixels, or voxels; when automatic, faint specks far below the typical size are dropped too",
+    .help = "In pixels, or voxels; when automatic, debris far below the typical size is dropped too",
     .relevant = segments,
     .isInteger = true};
 constexpr AutoParameter channel{

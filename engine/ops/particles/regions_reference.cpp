@@ -88,8 +88,7 @@ public:
         for (const Totals& region : std::span(totals_).subspan(1))
             sums += region.size * cv::Vec2d(std::log(region.radius), 1);
         typicalRadius_ = std::exp(sums[0] / sums[1]);
-        typicalSize_ =
-            std::numbers::pi * std::pow(typicalRadius_, 2) * (isVolume_ ? 4 * typicalRadius_ / 3 / spacing.z : 1);
+        typicalSize_ = sizeOfRound(typicalRadius_);
     }
 
     void mergeOnce()
@@ -128,6 +127,11 @@ public:
     }
 
 private:
+    double sizeOfRound(double radius) const
+    {
+        return std::numbers::pi * radius * radius * (isVolume_ ? 4 * radius / 3 / spacing_.z : 1);
+    }
+
     float heightAt(Voxel at) const { return std::max(shading_.heights[at] / shading_.levels.level, minHeightToLevel); }
 
     void measure()
@@ -191,6 +195,9 @@ private:
 
     bool isReal(const Totals& region, RegionCheck check) const
     {
+        if (check == RegionCheck::AreaEdgesAndSize && region.radius < debrisToTypicalRadius * typicalRadius_ &&
+            region.size > debrisElongation * sizeOfRound(region.radius + 0.5))
+            return false;
         const double rim = region.rimGradients / std::max(region.rimSize, 1.0);
         const double rimToNoise = rim * shading_.levels.gradient / shading_.levels.noise;
         const double speck = check == RegionCheck::AreaEdgesAndSize ? std::min<double>(typicalSize_, largestSpeck) : 0;

@@ -62,10 +62,11 @@ Components connectRuns(Recorder& recorder, const Slab& slab, Words bits, Side si
     recorder.launch(program, "markRunStarts", program.itemsOver(slab.maskWords()), bits, side, slab, starts);
     const Runs runs = listRuns(recorder, slab, bits, side, starts);
     const Words roots = runs.newArray(recorder);
-    const opencl::Grid grid = program.itemsOver(runs.list.info.capacity);
-    recorder.launch(program, "connectRuns", grid, bits, side, starts, runs.offsets, slab, recorder.counts(), runs.list,
+    const Program sets = recorder.program("particles/runs.cl#sets");
+    const opencl::Grid grid = sets.itemsOver(runs.list.info.capacity);
+    recorder.launch(sets, "connectRuns", grid, bits, side, starts, runs.offsets, slab, recorder.counts(), runs.list,
                     runs.parents);
-    recorder.launch(program, "findRoots", grid, slab, recorder.counts(), runs.list, runs.parents, total, roots,
+    recorder.launch(sets, "findRoots", grid, slab, recorder.counts(), runs.list, runs.parents, total, roots,
                     runs.totals);
     return {runs, roots};
 }

@@ -2,6 +2,7 @@
 
 #include "kernels/particles/spot_constants.h"
 
+#include <complex>
 #include <numeric>
 
 namespace ocellus::ops::particles {
@@ -22,6 +23,11 @@ SpotFilter::SpotFilter(double diameter, Spacing voxel, bool isVolume) : spacing(
     const double sigma = diameter / 2 / std::sqrt(isVolume ? 3 : 2);
     innerSigma = innerToSigma * sigma;
     outerSigma = outerToSigma * sigma;
+    for (int i = 0; i < RingPoints; ++i) {
+        const std::complex offset =
+            std::polar(ringToDiameter * diameter, 2 * std::numbers::pi * i / double{RingPoints});
+        ring.push_back({static_cast<int>(std::lround(offset.real())), static_cast<int>(std::lround(offset.imag()))});
+    }
 
     // Of two Gaussians with a sum of 1, over all axes. One of a tiny sigma is a single pixel.
     const auto overlap = [&](double first, double second) {

@@ -28,6 +28,7 @@ struct SpotFilter {
     Spacing spacing;
     double innerSigma, outerSigma;
     SpotGains gains{};
+    std::vector<std::array<int, 2>> ring; ///< Offsets that go once around a spot, within its slice
 
     ChannelRange channels;
     Polarity polarity = Polarity::Auto;

@@ -85,8 +85,9 @@ void findSpots(Recorder& recorder, const Settings& settings, const Slab& slab, c
     recorder.launch(program, "findSpotLevels", program.groups(1), histogram, int{LogBins}, given, levels);
     constexpr std::size_t pixelsPerSpot = 512;
     const auto spots = recorder.list<Spot>(recorder.capacityForOneIn(pixelsPerSpot));
-    recorder.launchReduction(program, "findSpots", slab.gridOver(program, slab.core), responses, plane, slab,
-                             filter.gains, levels, int{!filter.minContrast}, recorder.counts(), spots);
+    recorder.launchReduction(program, "findSpots", slab.gridOver(program, slab.core), responses, inner, plane, slab,
+                             recorder.constants<std::array<int, 2>>(filter.ring), filter.gains, levels,
+                             int{!filter.minContrast}, recorder.counts(), spots);
 
     recorder.readBack(levels, 1, [filter](std::span<const SpotLevels> found, Detections& detections) {
         if (!filter.minContrast)

@@ -42,18 +42,28 @@ double noiseAround(const Plane& plane, Voxel centre)
     return sum / std::max(count, 1) / differenceToSigma;
 }
 
+bool fallsAllAround(const Plane& inner, Voxel at, const SpotFilter& filter, float contrast)
+{
+    const auto isBright = [&](int x, int y) {
+        return inner.contains(at + Voxel(x, y, 0)) &&
+               inner[at] - inner[at + Voxel(x, y, 0)] < minDropToContrast * contrast;
+    };
+    int count = 0;
+    for (const auto& [x, y] : filter.ring) {
+        if (isBright(x, y) && (isBright(-x, -y) || ++count > RingPoints / 4))
+            return false;
+    }
+    return true;
+}
+
 /// For a maximum of images in which spots are bright.
 bool isSpot(const Plane& responses, const Plane& plane, Voxel at, const SpotFilter& filter, float minResponse)
 {
-    const auto [xx, yy, xy] = hessianAt(responses, at);
-    const double strongest = -(xx + yy) / 2 + std::hypot((xx - yy) / 2, xy);
-    const double weakest = -(xx + yy) - strongest;
     float brightestSide = -INFINITY;
     for (const auto& [x, y] : sidesInSlice)
         brightestSide =
             std::max(brightestSide, plane.contains(at + Voxel(x, y, 0)) ? plane[at + Voxel(x, y, 0)] : -INFINITY);
-    if (strongest >= maxCurvatureRatio * weakest ||
-        (plane[at] - brightestSide) * filter.gains.toPixel > hotPixelShare * responses[at])
+    if ((plane[at] - brightestSide) * filter.gains.toPixel > hotPixelShare * responses[at])
         return false;
     const Voxel corner(1, 1, plane.size.depth > 1 ? 1 : 0);
     const double gain = plane.contains(at - corner) && plane.contains(at + corner) ? 1 : borderNoiseGain;
@@ -81,13 +91,13 @@ std::vector<Spot> findSpots(std::span<const Image> slices, const SpotFilter& fil
             sum += slices[at.z].at(at.x, at.y, channel);
         return sum / static_cast<float>(filter.channels.count());
     });
-    const Plane inner = blurred(plane, filter.spacing, filter.innerSigma, Border::Reflect);
+    Plane inner = blurred(plane, filter.spacing, filter.innerSigma, Border::Reflect);
     const Plane outer = blurred(plane, filter.spacing, filter.outerSigma, Border::Reflect);
     Plane responses = Plane::generate(plane.size, [&](Voxel at) {
         return std::abs(inner[at] - outer[at]) > flatResponse * std::abs(outer[at]) ? inner[at] - outer[at] : 0;
     });
     const SpotLevels levels = spotLevelsOf(responses, filter);
-    for (Plane* each : {&plane, &responses})
+    for (Plane* each : {&plane, &inner, &responses})
         *each = each->map([&](float value) { return levels.sign * value; });
 
     const std::vector<Voxel> offsets = neighboursIn(plane.size);
@@ -99,6 +109,7 @@ std::vector<Spot> findSpots(std::span<const Image> slices, const SpotFilter& fil
                    std::pair(responses[other], plane.indexOf(at)) > std::pair(responses[at], plane.indexOf(other));
         };
         if (responses[at] > levels.minResponse && std::ranges::none_of(offsets, beats) &&
+            fallsAllAround(inner, at, filter, responses[at] / filter.gains.toSpot) &&
             isSpot(responses, plane, at, filter, levels.minResponse))
             spots.push_back({static_cast<std::uint32_t>(plane.indexOf(at)), placeAlong(responses, at, {1, 0, 0}),
                              placeAlong(responses, at, {0, 1, 0}), placeAlong(responses, at, {0, 0, 1}),

@@ -59,14 +59,15 @@ private:
         const QRectF spread = points_.boundingRect();
         render::Plot plot(painter, box, render::PlotAxis::round(spread.left(), spread.right()), titles_.first,
                           render::PlotAxis::round(spread.top(), spread.bottom()), titles_.second, colours);
-        plot.paintDots(points_, colours.data);
+        constexpr qsizetype many = 300;
+        plot.paintDots(points_, colours.data, points_.size() > many ? 2 : 3.5);
         const auto& [schema, indices] = workspace().selectionModel().selection();
         QPolygonF selected;
         for (const int row : schema == schema_ ? indices : std::vector<int>()) {
             if (const auto found = std::ranges::lower_bound(rows_, row); found != rows_.end() && *found == row)
                 selected << points_[found - rows_.begin()];
         }
-        plot.paintDots(selected, colours.ink, 4);
+        plot.paintDots(selected, colours.ink, 4.5);
         return plot.frame();
     }
 

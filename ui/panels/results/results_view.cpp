@@ -64,6 +64,7 @@ ResultsView::ResultsView(model::Workspace& workspace, controllers::PreviewContro
     table_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
     table_->sortByColumn(0, Qt::AscendingOrder);
     table_->setSortingEnabled(true);
+    table_->horizontalHeader()->setSortIndicatorShown(false); // The model writes its own, which takes less room.
 
     auto* heading = new QVBoxLayout;
     heading->setContentsMargins(12, 6, 12, 4);
