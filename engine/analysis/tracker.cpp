@@ -209,7 +209,8 @@ std::vector<AssignmentEdge> Tracker::candidatesOf(const Track& track, const Scen
     const double uniformCost = std::log(std::numbers::pi * squared(scene.maxMove));
     // Ignore a mean flow that is small compared with the spread of the velocities.
     const Vector meanFlow = std::abs(model_.flow) > 2 * std::sqrt(model_.flowVariance.value_or(0)) ? model_.flow : 0;
-    const bool mayHaveLeft = scene.isAtBorder(track.position, track.radius, frames * meanFlow);
+    const bool mayHaveLeft = scene.isAtBorder(track.position, track.radius, frames * meanFlow) ||
+                             (frames > 1 && scene.crossesBorder(expected, 0));
 
     std::vector<AssignmentEdge> candidates;
     scene.forEachNear(

@@ -200,8 +200,15 @@ ListInfo Recorder::addList(std::size_t estimate)
 
     // Add headroom, so that later frames fit too.
     auto capacity = static_cast<std::uint32_t>(std::max<std::size_t>(estimate, 1));
-    if (counter < listLengths_.size() && listLengths_[counter] > capacity)
+    if (counter < listLengths_.size() && listLengths_[counter] > capacity) {
+        // A faulty device may leave any number in a counter, which must not decide how much memory is taken.
+        constexpr std::size_t maxItemsPerPixel = 16;
+        const std::size_t pixels = Shape{tile_.imageSize.width, tile_.imageSize.height}.pixels();
+        if (listLengths_[counter] > maxItemsPerPixel * (pixels + estimate))
+            throw Error(ErrorKind::Device, "the device counted {} items, more than the image can hold.",
+                        listLengths_[counter]);
         capacity = listLengths_[counter] + listLengths_[counter] / (tile_.isWholeImage ? 1 : 8);
+    }
     recording_.capacities.push_back(capacity);
     return {static_cast<std::uint32_t>(counter), capacity};
 }

@@ -61,6 +61,9 @@ FrameResult projectionResult(const Volume& volume, const ops::VolumePass& work, 
         flat.isCropped = volume.slices().front().isCropped;
         for (const FrameResult& slice : volume.slices())
             flat.detections.append(slice.detections);
+        if (!flat.detections.volumetric().empty())
+            throw Error(ErrorKind::Usage,
+                        "detections in a volume cannot be shown in its projection. Put the detector after this step.");
     } else {
         flat.frame.image = Image::withoutPixels({work.output.slice.shape, flat.frame.image.type()});
         if (!volume.slices().front().detections.tables.empty())

@@ -17,13 +17,29 @@ using Mutants = std::vector<std::pair<std::string, Result>>;
 Mutants<Image> mutantsOf(const Image& correct)
 {
     const Image floats = correct.as(SampleType::Float32);
-    const std::span<const float> values = floats.samples<float>();
     const Shape shape = correct.shape();
-    const auto brightest =
-        std::ranges::max_element(values, {}, [](float value) { return std::isnan(value) ? 0 : value; }) -
-        values.begin();
-    const std::ptrdiff_t middle = (shape.height / 2 * shape.width + shape.width / 2) * std::ptrdiff_t{shape.channels};
     const bool isFloat = correct.type() == SampleType::Float32;
+    // A step may allow a few outliers on the outline of a mask, so the faults go inside flat areas.
+    const std::span<const float> values = floats.samples<float>();
+    const auto isFlat = [&](std::ptrdiff_t sample) {
+        const std::ptrdiff_t row = shape.width;
+        return std::ranges::all_of(std::array{row - 1, row, row + 1, std::ptrdiff_t{1}}, [&](std::ptrdiff_t step) {
+            return sample >= step && sample + step < std::ssize(values) && values[sample - step] == values[sample] &&
+                   values[sample + step] == values[sample];
+        });
+    };
+    const auto flatSampleLike = [&](std::ptrdiff_t first) {
+        for (std::ptrdiff_t sample = first; !isFloat && sample < std::ssize(values); ++sample) {
+            if (values[sample] == values[first] && isFlat(sample))
+                return sample;
+        }
+        return first;
+    };
+    const std::ptrdiff_t brightest =
+        flatSampleLike(std::ranges::max_element(values, {}, [](float value) { return std::isnan(value) ? 0 : value; }) -
+                       values.begin());
+    const std::ptrdiff_t middle =
+        flatSampleLike((shape.height / 2 * shape.width + shape.width / 2) * std::ptrdiff_t{shape.channels});
 
     Mutants<Image> mutants;
     const auto inject = [&](const char* name, const std::function<void(std::span<float>)>& fault) {
@@ -71,7 +87,8 @@ Mutants<Detections> mutantsOfTable(const Table& correct)
         std::erase(others, row);
         inject("lost") = correct.selected(others);
         moveRow(inject("moved"), row, correct.schema().shape == ShapeKind::Segment ? 3 : 1.5F);
-        float& score = inject("rescored").edit(correct.find(Role::Score)->field)[row];
+        const Column* strength = correct.find(Role::Score) ? correct.find(Role::Score) : correct.find(Role::Averaged);
+        float& score = inject("rescored").edit(strength->field)[row];
         score = score == 0 ? 1 : 0.85F * score;
         Table copy = correct.selected({&row, 1});
         inject("doubled").append(copy);

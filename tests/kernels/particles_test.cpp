@@ -305,7 +305,7 @@ private Q_SLOTS:
         const auto brightFoci = std::ranges::count_if(std::get<std::vector<float>>(spots.find("contrast")->values),
                                                       [](float contrast) { return contrast > 80; });
         QCOMPARE_GT(brightFoci, 40);
-        QCOMPARE_LE(std::ssize(spots) - brightFoci, 1);
+        QCOMPARE_LE(std::ssize(spots) - brightFoci, brightFoci / 10); // The texture has a few true maxima.
     }
 
     void spotsInAVolumeHaveADepth()

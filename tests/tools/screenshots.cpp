@@ -12,6 +12,7 @@
 #include "ui/panels/viewer/image_view.h"
 #include "ui/widgets/theme.h"
 
+#include <QAbstractButton>
 #include <QDialog>
 #include <QDir>
 #include <QDockWidget>
@@ -31,7 +32,9 @@ public:
             return;
         click(sample);
         waitUntilIdle();
-        if (hasText("Press") || hasText("Click") || hasText("slider"))
+        if (std::ranges::any_of(window().findChildren<QAbstractButton*>(), [](const QAbstractButton* button) {
+                return button->isVisible() && button->accessibleName() == "Dismiss";
+            }))
             click("Dismiss");
     }
 
@@ -60,6 +63,7 @@ void showDroplets(const QDir& folder)
     scene.waitUntilIdle();
     scene.save("window");
 
+    scene.click("Unfold");
     auto& timeline = scene.find<panels::TimelineView>("Timeline");
     auto* panel = scene.window().findChild<QDockWidget*>("timeline");
     scene.window().resizeDocks({panel}, {300}, Qt::Vertical);
@@ -71,6 +75,7 @@ void showDroplets(const QDir& folder)
     QTest::qWait(100);
     scene.clickAt(timeline, timeline.timelineLayout().barOf(frame.spans.front(), frame).center());
     scene.save("timeline", panel);
+    scene.click("Fold");
 
     scene.press(Qt::Key_E, Qt::ControlModifier);
     scene.find<QLineEdit>("File").setText("flow-annotated.mp4");
@@ -96,6 +101,13 @@ void showMeasuring(const QDir& folder)
     if (!QTest::qWaitFor([&] { return scene.hasText("tracked over"); }, 10 * timeoutMs))
         throw Error(ErrorKind::Device, "the measuring did not end");
     scene.save("measure");
+}
+
+void showCells(const QDir& folder)
+{
+    Scene scene(folder, "Cells");
+    scene.press(Qt::Key_2, Qt::AltModifier);
+    scene.save("cells");
 }
 
 void showDisplay(const QDir& folder)
@@ -177,6 +189,7 @@ int makeScreenshots()
     empty.save("welcome", empty.window().centralWidget());
     showDroplets(folder);
     showMeasuring(folder);
+    showCells(folder);
     showVolume(folder);
     showChannels(folder);
     showObject(folder);

@@ -190,6 +190,7 @@ private:
 
     void measureTimeline()
     {
+        user_.click("Unfold");
         auto& timeline = user_.find<panels::TimelineView>("Timeline");
         timeline.clear();
         Clock::time_point time = Clock::now();

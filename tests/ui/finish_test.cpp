@@ -158,6 +158,7 @@ private Q_SLOTS:
     {
         findThreeDroplets();
         user().addStep("Gaussian blur");
+        user().click("Unfold");
         user().find<QAbstractButton>("Add a step").setFocus();
         QStringList visited;
         for (int stop = 0; stop < 60 && !visited.contains("Timeline"); ++stop) {

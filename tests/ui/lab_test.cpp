@@ -259,6 +259,7 @@ private Q_SLOTS:
         QTRY_VERIFY_WITH_TIMEOUT(controllers().devices.devicesInUse().size() > 1, timeoutMs);
         user().exportAs("Detections", tempDir().path("all.csv"));
         QCOMPARE(tempDir().read("all.csv").count(",circle,"), 12);
+        user().click("Unfold");
         const panels::TimelineLayout timelineLayout = user().find<panels::TimelineView>("Timeline").timelineLayout();
         QCOMPARE(std::ranges::count(timelineLayout.groups(), panels::TimelineLayout::TrackGroup::Kind::Heading,
                                     &panels::TimelineLayout::TrackGroup::kind),

@@ -52,7 +52,14 @@ QString diagnosisFor(Shape shape, Clock::duration decoding, const char* step)
 class TimelineTest : public WindowFixture {
     Q_OBJECT
 
-    panels::TimelineView& view() const { return user().find<panels::TimelineView>("Timeline"); }
+    panels::TimelineView& view() const
+    {
+        if (!user().window().findChild<panels::TimelineView*>()->isVisible()) {
+            user().click("Unfold");
+            QCoreApplication::processEvents();
+        }
+        return user().find<panels::TimelineView>("Timeline");
+    }
 
     void runAllOnVideo() const
     {
@@ -79,6 +86,13 @@ class TimelineTest : public WindowFixture {
     }
 
 private Q_SLOTS:
+    void startsFolded()
+    {
+        QVERIFY(!user().window().findChild<panels::TimelineView*>()->isVisible());
+        user().click("Unfold");
+        QTRY_COMPARE_GT(user().find<panels::TimelineView>("Timeline").height(), 60);
+    }
+
     void moreThreadsDoNotTakeRoomFromTheImage()
     {
         const QSize before = view().size();

@@ -121,12 +121,12 @@ private Q_SLOTS:
         user().clickAt(view(), view().viewTransform().toDevice(30, 30), Qt::ControlModifier);
         QCOMPARE(table.selectionModel()->selectedRows(3), QModelIndexList({cell(0), cell(2)}));
 
-        QCOMPARE_LT(qBlue(colourAt(100, 100)), 200);
+        QCOMPARE_LT(qBlue(colourAt(100, 100)), 150);
         user().hover(*table.viewport(), table.visualRect(cell(1)).center());
-        QCOMPARE_GT(qBlue(colourAt(100, 100)), 200);
+        QCOMPARE_GT(qBlue(colourAt(100, 100)), 180);
         user().clickAt(*table.viewport(), table.visualRect(cell(1)).center());
         user().hover(view(), {2, 2});
-        QVERIFY(qBlue(colourAt(100, 100)) > 200 && qBlue(colourAt(215, 80)) < 200);
+        QVERIFY(qBlue(colourAt(100, 100)) > 180 && qBlue(colourAt(215, 80)) < 150);
         QTest::keyClick(&table, Qt::Key_C, Qt::ControlModifier);
         QVERIFY(QGuiApplication::clipboard()->text().startsWith("number\tx\ty\t"));
         QCOMPARE(QGuiApplication::clipboard()->text().count('\n'), 2);

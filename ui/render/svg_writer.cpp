@@ -103,15 +103,18 @@ private:
             return;
         const double width = style.width;
         file().append(
-            fmt::format(R"(<g id="{}" fill="none" stroke="#{:06x}" stroke-width="{:.3g}" stroke-linecap="round">{})",
-                        schema.name, style.colour, width, '\n'));
+            fmt::format(R"(<g id="{}" fill="none" stroke="#{:06x}" stroke-width="{:.3g}" stroke-linecap="round">)",
+                        schema.name, style.colour, width));
+        file().append(fmt::format(R"(<use id="{0}-halo" xlink:href="#{0}-outlines" {1} stroke-width="{2:.3g}"/>)"
+                                  R"(<g id="{0}-outlines">{3})",
+                                  schema.name, paintOf("stroke", haloColour), 2 * width, '\n'));
         SvgCanvas canvas{file()};
         for (const Detection& detection : list) {
             file().append("<g>");
             OutlinePainter<SvgCanvas>{canvas, viewTransform, width}(detection);
             file().append("</g>\n");
         }
-        file().append("</g>\n");
+        file().append("</g></g>\n");
     }
 
     void writeOverlay(const Overlay& overlay)

@@ -103,7 +103,7 @@ SelfTestCases ellipseCases()
 
 SelfTestCases morphologyCases()
 {
-    return casesOn({fewDroplets()}, {{"erode", "radius=5"}, {"top-hat", "radius=3"}});
+    return casesOn({fewDroplets()}, {{"erode", "radius=5"}, {"dilate"}, {"open"}, {"close"}, {"top-hat", "radius=3"}});
 }
 
 Image fewCells()

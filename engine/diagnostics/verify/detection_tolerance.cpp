@@ -118,7 +118,8 @@ float anchorXOf(const Type& shape, Size image)
 
 std::optional<FieldTolerance> toleranceOf(const Field& field)
 {
-    const bool definesShape = field.role != Role::None && field.role != Role::Size && field.role != Role::Score;
+    const bool definesShape = field.role != Role::None && field.role != Role::Size && field.role != Role::Score &&
+                              field.role != Role::Averaged;
     return field.tolerance || definesShape ? field.tolerance : FieldTolerance{.relative = 0.02F};
 }
 
