@@ -68,7 +68,9 @@ std::vector<Mask> partsOf(const Mask& mask, std::vector<Point> line)
     };
     // A merged particle may be in parts already.
     std::vector<Mask> parts = partsCutBy(line);
-    return parts.size() > partsCutBy({}).size() ? parts : std::vector<Mask>();
+    if (parts.size() <= partsCutBy({}).size())
+        parts.clear();
+    return parts;
 }
 
 Mask unionOf(const Table& table, std::span<const int> rows)

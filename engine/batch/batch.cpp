@@ -171,6 +171,11 @@ private:
     bool needsScale_;
 };
 
+bool needsPixels(const Outputs& outputs)
+{
+    return !outputs.pixels.empty() || !outputs.regionStatistics.empty() || drawsFrames(outputs);
+}
+
 } // namespace
 
 std::vector<std::string> Outputs::framePaths() const
@@ -229,8 +234,7 @@ bool runBatch(const runtime::MultiDeviceExecutor& executor, const Batch& batch, 
     runtime::Job job{.source = batch.inputs,
                      .frames = batch.frames,
                      .pipeline = batch.pipeline,
-                     .wantsPixels =
-                         !outputs.pixels.empty() || !outputs.regionStatistics.empty() || drawsFrames(outputs),
+                     .wantsPixels = needsPixels(outputs),
                      .stop = std::move(stop),
                      .overrides = inputOverridesOf(batch.pipeline, batch.measurementSettings),
                      .onEstimate = observer.onEstimate,

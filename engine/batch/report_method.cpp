@@ -134,9 +134,9 @@ std::string describeCorrection(const analysis::Correction& correction)
     if (found || drawn)
         return found ? "Deleted " + describeOutline(*found) : "Added " + describeOutline(*drawn);
     constexpr std::array verbs{"Deleted the particle at", "Merged the particles at", "Split along the line through"};
-    std::vector<std::string> points;
-    for (const Point point : particles.points)
-        points.push_back(fmt::format("({:.1f}, {:.1f})", point.x, point.y));
+    std::vector<std::string> points(particles.points.size());
+    std::ranges::transform(particles.points, points.begin(),
+                           [](Point point) { return fmt::format("({:.1f}, {:.1f})", point.x, point.y); });
     return fmt::format("{} {}", verbs.at(static_cast<std::size_t>(particles.kind)), fmt::join(points, " and "));
 }
 

@@ -68,7 +68,8 @@ KERNEL_1D void countResponses(global const float* restrict responses, Slab slab,
 
 // One group. Spots skew the responses, which gives the polarity if `given.sign` is 0. A negative `given.minResponse` is
 // replaced too.
-KERNEL_1D void findSpotLevels(global const uint* restrict totals, int bins, SpotLevels given, global SpotLevels* levels)
+KERNEL_1D void findSpotLevels(global const uint* restrict totals, int bins, SpotLevels given, float floorOfResponse,
+                              global SpotLevels* levels)
 {
     local LogHistogram histogram;
     local ReduceScratch reduction;
@@ -86,11 +87,13 @@ KERNEL_1D void findSpotLevels(global const uint* restrict totals, int bins, Spot
     }
     skew = groupReduceSum(skew, &reduction);
     if (isGroupLeader())
-        *levels = (SpotLevels){given.sign != 0 ? given.sign
-                               : skew.s0 >= 0  ? 1
-                                               : -1,
-                               given.minResponse >= 0 ? given.minResponse
-                                                      : spotToNoise * quantileOf(&histogram, 0.25F) / quartileToSigma};
+        *levels =
+            (SpotLevels){given.sign != 0 ? given.sign
+                         : skew.s0 >= 0  ? 1
+                                         : -1,
+                         given.minResponse >= 0
+                             ? given.minResponse
+                             : max(spotToNoise * quantileOf(&histogram, 0.25F) / quartileToSigma, floorOfResponse)};
 }
 
 // Of equal neighbours, the first in reading order wins.

@@ -122,6 +122,14 @@ private Q_SLOTS:
         VERIFY_CONTAINS(cli("run belt.tif --crossings c.csv --step particles --step track").report, "--count-line");
     }
 
+    void compressedVideoGivesTheTrueDiffusion()
+    {
+        QCOMPARE(cli("sample diffusion d.mp4").report, "exit 0: ");
+        QCOMPARE(cli("run d.mp4 --quiet --frame-rate 1 --summary s.csv --step spots --step track").report, "exit 0: ");
+        VERIFY_NEAR(tableIn("s.csv").number(0, "count"), 80, 4);
+        VERIFY_NEAR(tableIn("s.csv").number(0, "diffusion"), 0.5, 0.025);
+    }
+
     void shardsGiveTheSameTables()
     {
         writeConveyor();

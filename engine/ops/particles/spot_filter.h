@@ -33,6 +33,7 @@ struct SpotFilter {
     ChannelRange channels;
     Polarity polarity = Polarity::Auto;
     std::optional<double> minContrast;
+    float contrastFloor = 0; ///< The least that an automatic `minContrast` can be
 };
 
 namespace reference {

@@ -34,9 +34,12 @@ constexpr ChoiceParameter<Polarity> polarity{.name = "polarity",
                                              .help = "Whether spots are brighter or darker than their surroundings"};
 
 /// Outside a volume, the step is given only its chosen channel.
-SpotFilter filterOf(const Settings& settings, int channels, bool isInVolume, int depth = 1)
+SpotFilter filterOf(const Settings& settings, int channels, SampleType type, bool isInVolume, int depth = 1)
 {
+    // Lossy compression removes the noise of an 8-bit image, and leaves blobs that are a few grey levels high.
+    constexpr float compressionContrast = 5;
     SpotFilter filter(settings[diameter], Spacing::of(1, settings.scene.sliceSpacing), depth > 1);
+    filter.contrastFloor = type == SampleType::UInt8 ? compressionContrast : 0;
     filter.channels = isInVolume ? chosenChannels(settings, channels) : ChannelRange{0, channels};
     filter.polarity = settings[polarity];
     filter.minContrast = settings[minContrast];
@@ -59,7 +62,8 @@ Table tableOf(const Schema& schema, std::vector<Spot> spots, double width)
 void findSpots(Recorder& recorder, const Settings& settings, const Slab& slab, const Samples& samples,
                const Schema& schema)
 {
-    const SpotFilter filter = filterOf(settings, samples.layout.channels, schema.isVolumetric(), slab.depth);
+    const SpotFilter filter =
+        filterOf(settings, samples.layout.channels, samples.image.type, schema.isVolumetric(), slab.depth);
     const Program program = recorder.program("particles/spots.cl", {opencl::sampleDefine(samples.image.type)});
     const opencl::Grid area = slab.gridOver(program, slab.area);
     const DeviceImage plane = recorder.image(slab.areaShape());
@@ -82,7 +86,8 @@ void findSpots(Recorder& recorder, const Settings& settings, const Slab& slab, c
     const auto levels = recorder.buffer<SpotLevels>(1);
     const SpotLevels given{signOf(filter.polarity),
                            static_cast<float>(filter.minContrast.value_or(-1)) * filter.gains.toSpot};
-    recorder.launch(program, "findSpotLevels", program.groups(1), histogram, int{LogBins}, given, levels);
+    recorder.launch(program, "findSpotLevels", program.groups(1), histogram, int{LogBins}, given,
+                    filter.contrastFloor * filter.gains.toSpot, levels);
     constexpr std::size_t pixelsPerSpot = 512;
     const auto spots = recorder.list<Spot>(recorder.capacityForOneIn(pixelsPerSpot));
     recorder.launchReduction(program, "findSpots", slab.gridOver(program, slab.core), responses, inner, plane, slab,
@@ -110,14 +115,14 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
 Footprint footprint(const Settings& settings, Shape input)
 {
     return footprintOfSlabs(
-        input.width, std::max<int>(gaussianRadius(filterOf(settings, 1, false).outerSigma), NoiseWindowRadius) + 1);
+        input.width, std::max<int>(gaussianRadius(filterOf(settings, 1, {}, false).outerSigma), NoiseWindowRadius) + 1);
 }
 
 VolumePass acrossSlices(const Settings& settings, const VolumeFormat& input)
 {
     checkVolumeSize(input);
     const Size rows = input.asPixelRows().shape.size();
-    const SpotFilter filter = filterOf(settings, input.slice.shape.channels, true, input.depth);
+    const SpotFilter filter = filterOf(settings, input.slice.shape.channels, input.slice.type, true, input.depth);
     return {input, rows, footprintOfSlabs(rows.width, gaussianRadius(filter.outerSigma / filter.spacing.z) + 1),
             [settings, size = input.gridSize()](Recorder& recorder, const DeviceImage& image) {
                 findSpots(recorder, settings, Slab::ofVolume(recorder.tile(), size), Samples::interleaved(image),
@@ -128,8 +133,8 @@ VolumePass acrossSlices(const Settings& settings, const VolumeFormat& input)
 
 Detections referenceOf(const Settings& settings, std::span<const Image> slices, const Schema& schema)
 {
-    const SpotFilter filter =
-        filterOf(settings, slices.front().shape().channels, schema.isVolumetric(), static_cast<int>(slices.size()));
+    const SpotFilter filter = filterOf(settings, slices.front().shape().channels, slices.front().type(),
+                                       schema.isVolumetric(), static_cast<int>(slices.size()));
     return {{tableOf(schema, particles::reference::findSpots(slices, filter), settings[diameter])}};
 }
 

@@ -19,7 +19,9 @@ SpotLevels spotLevelsOf(const Plane& responses, const SpotFilter& filter)
     std::ranges::sort(sizes);
     const double noise = sizes.empty() ? 0 : sizes[sizes.size() / 4] / quartileToSigma;
     return {filter.polarity == Polarity::Auto ? std::copysign(1.0F, static_cast<float>(skew)) : signOf(filter.polarity),
-            static_cast<float>(filter.minContrast ? *filter.minContrast * filter.gains.toSpot : spotToNoise * noise)};
+            static_cast<float>(filter.minContrast ? *filter.minContrast * filter.gains.toSpot
+                                                  : std::max<double>(spotToNoise * noise,
+                                                                     filter.contrastFloor * filter.gains.toSpot))};
 }
 
 constexpr std::array<std::array<int, 2>, 4> sidesInSlice{{{-1, 0}, {1, 0}, {0, -1}, {0, 1}}};
