@@ -1,6 +1,7 @@
 #include "engine/data/mask.h"
 
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <numeric>
 #include <tuple>
@@ -85,7 +86,8 @@ bool Mask::contains(Point point, int slice) const
     const Point own = mapping_.inverse().apply(point);
     const double x = std::floor(own.x + 0.5);
     const double y = std::floor(own.y + 0.5);
-    if (!(x >= 0 && y >= 0 && x < width && y < height && slice >= 0 && slice < depth))
+    const bool isInGrid = x >= 0 && y >= 0 && x < width && y < height && slice >= 0 && slice < depth;
+    if (!isInGrid)
         return false;
     const auto pixel = static_cast<std::uint32_t>((slice * height + y) * width + x);
     const auto after = std::ranges::upper_bound(runs(), pixel, {}, &Run::start);

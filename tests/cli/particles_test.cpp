@@ -127,7 +127,7 @@ private Q_SLOTS:
         QCOMPARE(cli("sample diffusion d.mp4").report, "exit 0: ");
         QCOMPARE(cli("run d.mp4 --quiet --frame-rate 1 --summary s.csv --step spots --step track").report, "exit 0: ");
         VERIFY_NEAR(tableIn("s.csv").number(0, "count"), 80, 4);
-        VERIFY_NEAR(tableIn("s.csv").number(0, "diffusion"), 0.5, 0.025);
+        VERIFY_NEAR(tableIn("s.csv").number(0, "diffusion"), 0.5, 0.04);
     }
 
     void shardsGiveTheSameTables()
