@@ -1,5 +1,6 @@
 #include "engine/analysis/trajectories.h"
 
+#include <ranges>
 #include <utility>
 
 namespace ocellus::analysis {
@@ -74,7 +75,8 @@ void Trajectories::countCrossings(int track, Point from, Point to, const Sample&
         if (direction == 0)
             continue;
         Crossing& crossing = crossings_[i].try_emplace(track, 0, now.frame, now.time).first->second;
-        if ((crossing.direction += direction) == 0)
+        crossing.direction += direction;
+        if (crossing.direction == 0)
             crossings_[i].erase(track);
     }
 }
@@ -82,12 +84,12 @@ void Trajectories::countCrossings(int track, Point from, Point to, const Sample&
 void Trajectories::extend(Path& path, const Sample& now, double driftCorrection)
 {
     std::vector<Sample>& samples = path.samples;
-    for (auto earlier = samples.rbegin(); earlier != samples.rend(); ++earlier) {
-        const auto lag = static_cast<std::size_t>(now.period - earlier->period);
+    for (const Sample& earlier : std::views::reverse(samples)) {
+        const auto lag = static_cast<std::size_t>(now.period - earlier.period);
         if (lag >= byLag_.size())
             break;
-        byLag_[lag].sum += driftCorrection * std::norm(now.position - earlier->position);
-        byLag_[lag].duration += now.time - earlier->time;
+        byLag_[lag].sum += driftCorrection * std::norm(now.position - earlier.position);
+        byLag_[lag].duration += now.time - earlier.time;
         ++byLag_[lag].count;
     }
     if (!samples.empty())

@@ -120,6 +120,15 @@ std::vector<Field> readParticles(const Json& frame, Table& table)
     return intensities;
 }
 
+void checkShape(const Table& table, std::size_t row)
+{
+    const auto isValid = [&](Role role) { return std::abs(table.number(role, row).value_or(0)) <= 2 * maxSide; };
+    const auto isSize = [&](Role role) { return isValid(role) && table.number(role, row).value_or(1) > 0; };
+    if (!isValid(Role::X) || !isValid(Role::Y) ||
+        !std::ranges::all_of(std::array{Role::Radius, Role::SemiAxis, Role::Size}, isSize))
+        throw Error(ErrorKind::File, "a {} has an invalid size or position", table.schema().singular);
+}
+
 Table readTable(const Json& frame, const Schema& schema)
 {
     const Json& rows = listOf(memberOf(frame, schema.name), schema.name);
@@ -151,11 +160,7 @@ Table readTable(const Json& frame, const Schema& schema)
             ++channel;
         readCell(memberOf(json, fields::manual.name), fields::manual, table, row);
 
-        const auto isValid = [&](Role role) { return std::abs(table.number(role, row).value_or(0)) <= 2 * maxSide; };
-        const auto isSize = [&](Role role) { return isValid(role) && table.number(role, row).value_or(1) > 0; };
-        if (!isValid(Role::X) || !isValid(Role::Y) ||
-            !std::ranges::all_of(std::array{Role::Radius, Role::SemiAxis, Role::Size}, isSize))
-            throw Error(ErrorKind::File, "a {} has an invalid size or position", schema.singular);
+        checkShape(table, row);
     }
     return table;
 }

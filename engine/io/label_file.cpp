@@ -16,7 +16,7 @@ void copyLabels(const Image& image, std::span<std::uint32_t> labels, const std::
         throw Error(ErrorKind::File, "\"{}\" has {} channels, and a label image has one", path, image.shape().channels);
     image.visit([&](const auto samples) {
         std::ranges::transform(samples, labels.begin(), [&](double value) {
-            if (!(value >= 0 && value <= INT32_MAX) || value != std::floor(value))
+            if (value < 0 || value > INT32_MAX || value != std::floor(value))
                 throw Error(ErrorKind::File, "\"{}\" holds {}, and labels are whole numbers from 0", path, value);
             return static_cast<std::uint32_t>(value);
         });

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace ocellus::ops {
 
@@ -152,13 +153,14 @@ std::optional<int> matchStepIndex(const Pipeline& pipeline)
 Pipeline withOnlyGeometry(Pipeline steps)
 {
     bool isBeforeWarp = false;
-    for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-        const SpatialEffect effect = operationOf(*step).spatialEffect;
-        isBeforeWarp |= step->enabled && effect == SpatialEffect::Warp;
-        const bool isFilter = step->operation->role == OperationInfo::Role::Filter;
-        if (!step->enabled ||
-            !(effect == SpatialEffect::CropOrResize || effect == SpatialEffect::Warp || (isBeforeWarp && isFilter)))
-            *step = {step->operation, {}, false};
+    for (Step& step : std::views::reverse(steps)) {
+        const SpatialEffect effect = operationOf(step).spatialEffect;
+        isBeforeWarp |= step.enabled && effect == SpatialEffect::Warp;
+        const bool isFilter = step.operation->role == OperationInfo::Role::Filter;
+        const bool decidesGeometry =
+            effect == SpatialEffect::CropOrResize || effect == SpatialEffect::Warp || (isBeforeWarp && isFilter);
+        if (!step.enabled || !decidesGeometry)
+            step = {step.operation, {}, false};
     }
     return steps;
 }

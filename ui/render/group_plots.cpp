@@ -30,7 +30,8 @@ void GroupPlots::paintBoxes(QPainter& painter, const QRectF& box, const PlotColo
             extremes.insert(extremes.end(), {group.box.low, group.box.high, std::ranges::min(group.imageMeans),
                                              std::ranges::max(group.imageMeans)});
     }
-    const auto [min, max] = extremes.empty() ? std::ranges::minmax_result{0.0, 1.0} : std::ranges::minmax(extremes);
+    const auto [min, max] =
+        extremes.empty() ? std::ranges::minmax_result<double>{0.0, 1.0} : std::ranges::minmax(extremes);
     Plot plot(painter, box, PlotAxis::ofCategories(names), {}, PlotAxis::round(min, max), axisTitleOf(quantity, unit),
               colours);
     for (int i = 0; const Group& group : groups) {

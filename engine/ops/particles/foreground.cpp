@@ -63,7 +63,7 @@ Heights findHeights(Recorder& recorder, const Slab& slab, Spacing spacing, const
     const DeviceImage fine = blur(recorder, slab, spacing, plane, fineSigma);
 
     const Program program = recorder.program("particles/foreground.cl");
-    const std::size_t stride = ceilDiv<std::size_t>(slab.size().pixels(), EdgeSamples);
+    const auto stride = ceilDiv<std::size_t>(slab.size().pixels(), EdgeSamples);
     const Words histogram = recorder.filledBuffer(std::size_t{EdgeSums} * EdgeBins, 0);
     recorder.launchReduction(program, "countEdges", program.itemsOver(slab.areaShape().samples() / stride), fine, slab,
                              spacing.z, background.envelopes, grid, static_cast<int>(stride), histogram);

@@ -13,9 +13,9 @@ using RecordOnMask = DeviceImage (*)(Recorder&, const Slab&, Spacing, Words bits
 using ReferenceOnMask = Image (*)(const cpu::Binary&, Spacing);
 
 template <RecordOnMask onDevice, ReferenceOnMask onHost>
-Operation maskOperation(OperationInfo info)
+Operation maskOperation(const OperationInfo& info)
 {
-    return {.info = std::move(info),
+    return {.info = info,
             .record =
                 [](Recorder& recorder, const Settings& settings, const DeviceImage& input) {
                     const Slab slab = Slab::ofImage(recorder.tile());

@@ -107,16 +107,17 @@ private:
     {
         ColumnFilter changed = filter();
         const double rounded = parseNumber(formatSignificant(value, histogram_.width, 2)).value_or(value);
-        changed.*dragged_ = std::nullopt;
+        std::optional<double>& limit = std::invoke(dragged_, changed);
+        limit.reset();
         if (value > histogram_.start && value < histogram_.end())
-            changed.*dragged_ = std::clamp(rounded, changed.min.value_or(-INFINITY), changed.max.value_or(INFINITY));
+            limit = std::clamp(rounded, changed.min.value_or(-INFINITY), changed.max.value_or(INFINITY));
         setFilter(changed);
     }
 
     void typeLimit(Limit limit, const std::string& text)
     {
         ColumnFilter changed = filter();
-        changed.*limit = parseNumber(text);
+        std::invoke(limit, changed) = parseNumber(text);
         if (!text.empty() && (!(changed.*limit) || hasAmbiguousComma(text)))
             throw Error(ErrorKind::Usage, "{}", tr("Enter a number, such as 12.5").toStdString());
         setFilter(ColumnFilter::parse(changed.text()));
