@@ -11,7 +11,7 @@ static inline uint2 ownChunk(uint length, global const uint* counts, List list)
 {
     const uint total = length > 0 ? length : lengthIfItFits(counts, list);
     const uint chunk = (total + get_num_groups(0) * Step - 1) / (get_num_groups(0) * Step) * Step;
-    return min((uint2)(get_group_id(0), get_group_id(0) + 1) * chunk, total);
+    return min((uint2)(get_group_id(0), get_group_id(0) + 1) * chunk, (uint2)total);
 }
 
 static inline uint termOf(uint value, int countsBits)
@@ -37,7 +37,9 @@ KERNEL_1D void sumChunks(global const uint* restrict values, int countsBits, uin
     uint own = 0;
     FOR_LOCAL (i, (int)(chunk.y - chunk.x))
         own += termOf(values[chunk.x + i], countsBits);
-    chunkSums[get_group_id(0)] = sumOverGroup(own, &sum);
+    const uint all = sumOverGroup(own, &sum);
+    if (isGroupLeader())
+        chunkSums[get_group_id(0)] = all;
 }
 
 // The sum of all goes to `totals[totalIndex]`.
@@ -53,7 +55,7 @@ KERNEL_1D void scanChunks(global const uint* restrict values, int countsBits, ui
     FOR_LOCAL (i, (int)get_group_id(0))
         earlier += chunkSums[i];
     uint base = sumOverGroup(earlier, &sum);
-    if (get_group_id(0) + 1 == get_num_groups(0))
+    if (isGroupLeader() && get_group_id(0) + 1 == get_num_groups(0))
         totals[totalIndex] = base + chunkSums[get_group_id(0)];
 
     for (uint start = chunk.x; start < chunk.y; start += Step) {

@@ -18,7 +18,7 @@ KERNEL_2D void averageBlocks(global const SAMPLE* restrict samples, Layout layou
                                slab.core.front + get_global_id(2));
     if (corner.x >= slab.width || !isIn(slab.core, corner))
         return;
-    const int2 size = min((int2)(slab.width, slab.height) - corner.xy, MeanBlockSide);
+    const int2 size = min((int2)(slab.width, slab.height) - corner.xy, (int2)MeanBlockSide);
     const int2 counts = blockCountsOf(slab);
     for (int channel = 0; channel < layout.channels; ++channel) {
         global const SAMPLE* first =

@@ -49,9 +49,9 @@ static inline int3 countNeighbours(global const Run* own, uint ownCount, global 
             ++first;
         for (uint j = first; j < otherCount && (int)other[j].start <= right; ++j) {
             const int3 moves = (int3)(-1, 0, 1);
-            pairs += max(min(right + moves, (int)(other[j].start + other[j].length)) -
-                             max(left + moves, (int)other[j].start),
-                         0);
+            pairs += max(min(right + moves, (int3)(other[j].start + other[j].length)) -
+                             max(left + moves, (int3)other[j].start),
+                         (int3)0);
         }
     }
     return pairs;

@@ -14,7 +14,7 @@ KERNEL_1D void markRunStarts(global const uint* restrict bits, uint flip, Slab s
     FOR_EACH_ITEM (word, slab.words * slab.height * slab.depth) {
         const int column = word % slab.words;
         const uint own = flippedWord(bits, flip, slab, word, column);
-        starts[word] = own & ~(own << 1 | (column > 0 ? (bits[word - 1] ^ flip) >> 31 : 0));
+        starts[word] = own & ~rotate(bitselect(own, column > 0 ? bits[word - 1] ^ flip : 0, 1U << 31), 1U);
     }
 }
 
@@ -51,7 +51,7 @@ KERNEL_1D void listRuns(global const uint* restrict bits, uint flip, global cons
         }
         const uint next = column + 1 < slab.words ? (bits[word + 1] ^ flip) & ~starts[word + 1] : 0;
         run = offsets[word] - (own & ~begun & 1);
-        for (uint rest = own & ~((own & ~begun) >> 1 | next << 31); rest != 0; rest &= rest - 1)
+        for (uint rest = own & ~rotate(bitselect(own & ~begun, next, 1U), 31U); rest != 0; rest &= rest - 1)
             runs[run++].end = first + lowestBitOf(rest) + 1;
     }
 }
@@ -93,7 +93,7 @@ KERNEL_1D void findRoots(Slab slab, global const uint* counts, global const Span
             const int3 first = pixelAt(slab, runs[run].start);
             if (first.x == 0 || first.x + length == slab.width || first.y == 0 || first.y + 1 == slab.height ||
                 (slab.depth > 1 && (first.z == 0 || first.z + 1 == slab.depth)))
-                totals[root] = 1;
+                atomic_or(totals + root, 1);
         }
     }
 }

@@ -126,7 +126,7 @@ static inline bool fallsAllAround(global const float* inner, Slab slab, int3 pix
 // The standard deviation of the pixels' noise, within the slice.
 static inline float noiseAround(global const float* plane, Slab slab, int3 pixel)
 {
-    const int2 first = max(pixel.xy - NoiseWindowRadius, 1);
+    const int2 first = max(pixel.xy - NoiseWindowRadius, (int2)1);
     const int2 last = min(pixel.xy + NoiseWindowRadius, (int2)(slab.width, slab.height) - 2);
     float2 sums = 0;
     for (int y = first.y; y <= last.y; ++y) {
