@@ -42,7 +42,8 @@ Image referenceInDisc(const Image& input, double reach, Extreme extreme)
         for (int x = -side; x <= side; ++x) {
             if (std::hypot(x, y) > reach)
                 continue;
-            const cv::Mat1f shifted = padded.reshape(1)(cv::Rect((side + x) * channels, side + y, width * channels, height));
+            const cv::Mat1f shifted =
+                padded.reshape(1)(cv::Rect((side + x) * channels, side + y, width * channels, height));
             std::transform(
                 shifted.begin(), shifted.end(), extremes.begin(), extremes.begin(),
                 [extreme](float a, float b) { return extreme == Extreme::Min ? std::fmin(a, b) : std::fmax(a, b); });
