@@ -1,5 +1,6 @@
 #include "engine/runtime/pipeline_runner.h"
 
+#include "engine/opencl/recorder.h"
 #include "engine/ops/user/kernel.h"
 #include "engine/runtime/frame_streamer.h"
 #include "engine/runtime/pipeline_resolver.h"
