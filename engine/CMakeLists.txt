@@ -32,6 +32,9 @@ ocellus_module(engine/io
     PRIVATE Boost::headers OpenCV::imgcodecs OpenCV::imgproc PkgConfig::FFMPEG PkgConfig::MINIZIP TIFF::TIFF
             nlohmann_json::nlohmann_json pugixml::pugixml)
 
+# At -O2, GCC 12 leaves the loops over a row's samples scalar.
+set_source_files_properties(io/video/yuv.cpp PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-fno-trapping-math>")
+
 ocellus_module(engine/document
     PUBLIC engine_analysis engine_pipeline
     PRIVATE engine_platform nlohmann_json::nlohmann_json)

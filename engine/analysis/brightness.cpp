@@ -58,6 +58,16 @@ struct Sum {
     float mean() const { return count > 0 ? static_cast<float>(total / static_cast<double>(count)) : NAN; }
 };
 
+/// Video is the common case, and one pass over its pixels takes half the time of three.
+void addRgb(std::span<const std::uint8_t> samples, std::span<Sum> sums)
+{
+    std::array<std::uint32_t, 3> totals{};
+    for (std::size_t i = 0; i < samples.size(); i += 3)
+        totals = {totals[0] + samples[i], totals[1] + samples[i + 1], totals[2] + samples[i + 2]};
+    for (std::size_t channel = 0; channel < totals.size(); ++channel)
+        sums[channel] = {sums[channel].total + totals[channel], sums[channel].count + samples.size() / 3};
+}
+
 /// For each channel, the sum of the finite samples inside the shape.
 std::vector<Sum> sumsInside(const Image& image, const auto& outline)
 {
@@ -67,6 +77,12 @@ std::vector<Sum> sumsInside(const Image& image, const auto& outline)
         forEachChord(outline, shape.height, [&](int y, double from, double to) {
             const auto [left, right] = clampedRange(from, to, shape.width);
             const Sample* row = &samples[static_cast<std::size_t>(y) * shape.width * shape.channels];
+            if constexpr (std::is_same_v<Sample, std::uint8_t>) {
+                if (shape.channels == 3) {
+                    addRgb({row + std::ptrdiff_t{3} * left, row + std::ptrdiff_t{3} * std::max(left, right)}, sums);
+                    return;
+                }
+            }
             for (int channel = 0; channel < shape.channels; ++channel) {
                 std::conditional_t<std::is_integral_v<Sample>, std::int64_t, double> total = 0;
                 std::size_t count = 0;

@@ -121,6 +121,10 @@ struct Tracker::Scene {
 
     bool crossesBorder(Vector position, double radius) const
     {
+        const double inset = std::min({position.real() - view.left, view.right - position.real(),
+                                       position.imag() - view.top, view.bottom - position.imag()});
+        if (inset > radius + 2) // Nearly all are, and the exact test is slow.
+            return false;
         return touchesEdge(Ellipse::of({static_cast<float>(position.real()), static_cast<float>(position.imag()),
                                         static_cast<float>(radius)}),
                            view);

@@ -32,6 +32,8 @@ struct Outputs {
     Outputs tables() const;
     Outputs withoutTables() const;
 
+    bool drawsFrames() const { return !annotated.empty() || !overlay.empty() || !report.empty(); }
+
     /// Describes one tabular output.
     struct Table {
         const char* option; ///< Its command-line flag

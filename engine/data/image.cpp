@@ -2,6 +2,8 @@
 
 #include "engine/base/error.h"
 
+#include <opencv2/core/fast_math.hpp>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -15,6 +17,9 @@ Sample saturate(double value)
 {
     if constexpr (std::is_floating_point_v<Sample>) {
         return static_cast<Sample>(value);
+    } else if constexpr (std::is_unsigned_v<Sample> && sizeof(Sample) < sizeof(int)) {
+        // Unlike llrint(), cvRound() is inlined. With this argument order, NaN becomes 0.
+        return static_cast<Sample>(cvRound(std::min<double>(std::numeric_limits<Sample>::max(), std::max(0.0, value))));
     } else {
         using Limits = std::numeric_limits<Sample>;
         return std::isnan(value)

@@ -40,6 +40,13 @@ ImageFormat imageFormatOf(const std::string& path, ImagePurpose purpose, int fra
     throw Error(ErrorKind::Usage, "\"{}\" must end in one of {}", path, joined(allowed, ", "));
 }
 
+EncodedFrame encodeFrame(ImageFormat format, const FrameResult& result)
+{
+    if (format == ImageFormat::Png || format == ImageFormat::Jpeg)
+        return encodeStill(format, result);
+    return format == ImageFormat::Mp4 ? convertForVideo(result.image) : EncodedFrame();
+}
+
 std::unique_ptr<Writer> openImageWriter(const std::string& path, ImagePurpose purpose,
                                         const ImageWriterOptions& options)
 {

@@ -31,6 +31,11 @@ struct ImageWriterOptions {
 std::unique_ptr<Writer> openImageWriter(const std::string& path, ImagePurpose purpose,
                                         const ImageWriterOptions& options);
 
+/// Does the part of a writer's work that can run on any thread.
+EncodedFrame encodeFrame(ImageFormat format, const FrameResult& result);
+EncodedFrame encodeStill(ImageFormat format, const FrameResult& result);
+EncodedFrame convertForVideo(const Image& image);
+
 // The writers for each format. A still is a PNG or a JPEG, and holds one frame.
 std::unique_ptr<Writer> openNpyWriter(const std::string& path);
 std::unique_ptr<Writer> openTiffWriter(const std::string& path, const ImageWriterOptions& options);

@@ -31,7 +31,7 @@ OutputSeries::OutputSeries(std::vector<PlannedFile> files, Open open)
 {
 }
 
-void OutputSeries::write(const FrameResult& result)
+void OutputSeries::write(const FrameResult& result, const std::optional<EncodedFrame>& encoded)
 {
     if (!writer_)
         return;
@@ -41,7 +41,10 @@ void OutputSeries::write(const FrameResult& result)
             ++current_;
         writer_ = open_(files_[current_]);
     }
-    writer_->write(result);
+    if (encoded)
+        writer_->writeEncoded(result, *encoded);
+    else
+        writer_->write(result);
     hasFrames_ = true;
 }
 

@@ -29,7 +29,7 @@ public:
     OutputSeries(std::vector<PlannedFile> files, Open open);
 
     /// Frames must come in order. A file that gets no frame is not created.
-    void write(const FrameResult& result);
+    void write(const FrameResult& result, const std::optional<EncodedFrame>& encoded = {});
 
     void close();
     void commit();

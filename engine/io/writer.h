@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/data/frame.h"
+#include "engine/io/encoded_frame.h"
 #include "engine/platform/files.h"
 
 #include <utility>
@@ -16,6 +17,9 @@ public:
     Writer& operator=(const Writer&) = delete;
 
     virtual void write(const FrameResult& result) = 0;
+
+    /// The same, with what encodeFrame() gave for the result.
+    virtual void writeEncoded(const FrameResult& result, const EncodedFrame& /*encoded*/) { write(result); }
 
     /// Finishes and flushes the file, and returns it uncommitted. The writer cannot be used afterwards.
     virtual std::unique_ptr<platform::StagedFile> close()

@@ -1,7 +1,7 @@
 #include "engine/plan/memory_budget.h"
 
 #include "engine/base/text.h"
-#include "engine/platform/host_memory.h"
+#include "engine/platform/host_limits.h"
 
 #include <numeric>
 

@@ -1,11 +1,12 @@
 #include "engine/runtime/executor_resources.h"
 
+#include "engine/platform/host_limits.h"
 #include "engine/runtime/sandbox_pool.h"
 
 namespace ocellus::runtime {
 namespace {
 
-constexpr unsigned maxDecoders = 8;
+constexpr int maxDecoders = 32;
 
 } // namespace
 
@@ -13,8 +14,8 @@ ExecutorResources::ExecutorResources(const opencl::DeviceInfo& info,
                                      std::function<void(plan::CompileProgress)> onCompiling,
                                      const std::function<void()>& wake)
     : device(info), budget(device), compiler(device, std::move(onCompiling), wake), planner(device.tuning(), compiler),
-      decoderCount(static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 2U, maxDecoders))),
-      decoders(decoderCount, wake), videoDecoder(1, wake), kernels(std::make_unique<SandboxPool>(info, wake))
+      decoderCount(std::clamp(platform::coreCount(), 2, maxDecoders)), decoders(decoderCount, wake),
+      videoDecoder(1, wake), collectors(decoderCount, wake), kernels(std::make_unique<SandboxPool>(info, wake))
 {
 }
 

@@ -71,6 +71,7 @@ struct ExecutorResources {
     int decoderCount;
     TaskQueue decoders;
     TaskQueue videoDecoder; ///< One thread, so that a video is read in order
+    TaskQueue collectors;   ///< Turn downloads into tables. Behind the decoders, they would hold up the device.
     PreviewCache previewCache;
     std::deque<CachedReference> references; ///< Newest first
     std::vector<std::weak_ptr<Volume>> volumes;

@@ -232,7 +232,7 @@ FrameDestination FrameStreamer::prepare(const FrameState& state, const plan::Ste
     maxExecuting_ = static_cast<int>(std::clamp<std::size_t>(queuedBytes / format.bytes(), 3, 8));
     const std::size_t bytesInAndOut = format.bytes() + format.shape.samples() * sizeof(float);
     maxInProgress_ = static_cast<int>(
-        std::clamp<std::size_t>(ringBytes / bytesInAndOut, 1, resources.decoderCount + maxExecuting_ + 1));
+        std::clamp<std::size_t>(ringBytes / bytesInAndOut, 1, resources.decoderCount * 3 / 2 + maxExecuting_));
 
     if (slices_ == 0 && options_.onFirstFrame)
         options_.onFirstFrame(state);

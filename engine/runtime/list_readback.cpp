@@ -58,7 +58,7 @@ Task ListReadback::collect(JobContext& context, int frame, Detections& detection
         co_return;
     }
     std::future<std::pair<Detections, Span>> gathering =
-        context.runOn(context.resources.decoders, [gather = std::move(gather), frame](const Job& job) {
+        context.runOn(context.resources.collectors, [gather = std::move(gather), frame](const Job& job) {
             const Clock::time_point start = Clock::now();
             Detections found = gather(job);
             // Thread 0 of the Encode lane is the callback worker.

@@ -1,7 +1,7 @@
 #include "engine/runtime/volume.h"
 
 #include "engine/base/text.h"
-#include "engine/platform/host_memory.h"
+#include "engine/platform/host_limits.h"
 #include "engine/runtime/command_batch.h"
 
 namespace ocellus::runtime {

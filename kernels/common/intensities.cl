@@ -68,6 +68,7 @@ KERNEL_1D void sampleIntensities(global const SAMPLE* restrict image, Box area, 
 
     float2 largest = -FLT_MAX;
     FOR_EACH_GROUP (y, stored.y) {
+#pragma unroll 8
         FOR_LOCAL (x, stored.x) {
             const float value = brightness(image, stored.x * stored.y, channels, y * stored.x + x);
             if (isfinite(value) && inBox(core, area.xy + (int2)(x, y)))

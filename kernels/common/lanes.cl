@@ -10,6 +10,8 @@ typedef int IntVec;
 #define LOAD_RAW_VEC(address) (*(address))
 #define STORE_VEC(lanes, address) (*(address) = (lanes))
 #define ANY_LANE(truths) ((truths) != 0)
+#define AS_INT_VEC as_int
+#define AS_FLOAT_VEC as_float
 #else
 typedef JOIN(float, LANES) FloatVec;
 typedef JOIN(int, LANES) IntVec;
@@ -17,6 +19,8 @@ typedef JOIN(int, LANES) IntVec;
 #define LOAD_RAW_VEC(address) JOIN(vload, LANES)(0, address)
 #define STORE_VEC(lanes, address) JOIN(vstore, LANES)(lanes, 0, address)
 #define ANY_LANE any
+#define AS_INT_VEC JOIN(as_int, LANES)
+#define AS_FLOAT_VEC JOIN(as_float, LANES)
 #endif
 
 #define LOAD_VEC(address) TO_FLOAT_VEC(LOAD_RAW_VEC(address))

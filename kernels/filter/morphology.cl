@@ -4,31 +4,13 @@
 // width before. Any chord is then covered by at most three windows, so the time grows with the radius, not the area.
 
 #include "kernels/common/group.cl"
-#include "kernels/common/lanes.cl"
-
-#if LANES == 1
-typedef SAMPLE SampleVec;
-#else
-typedef JOIN(SAMPLE, LANES) SampleVec;
-#endif
+#include "kernels/common/sample_lanes.cl"
 
 // An offset into the input if `level` is 0, and otherwise into that image of `windows`, counting from 1. Mirrors
 // engine/ops/filter/disc.h.
 typedef struct __attribute__((aligned(16))) {
     int x, y, level, unused;
 } Tap;
-
-// Replicates the border.
-static inline SampleVec loadClamped(global const SAMPLE* row, int x, int width)
-{
-    if (LANES > 1 && x >= 0 && x + LANES <= width)
-        return LOAD_RAW_VEC(row + x);
-    SAMPLE lanes[LANES];
-#pragma unroll
-    for (int lane = 0; lane < LANES; ++lane)
-        lanes[lane] = row[clamp(x + lane, 0, width - 1)];
-    return LOAD_RAW_VEC(lanes);
-}
 
 // Writes image `outputLevel` of `output`, counting from 0. No tap is longer than `reach`. A work-item takes LANES by
 // ROWS pixels.
@@ -65,11 +47,8 @@ KERNEL_2D void findExtremes(global const SAMPLE* input, global const SAMPLE* win
     }
 #pragma unroll
     for (int row = 0; row < ROWS; ++row) {
-        global SAMPLE* target = output + outputLevel * image + channel + (top + row) * width + left;
-        SAMPLE lanes[LANES];
-        STORE_VEC(extremes[row], lanes);
-        for (int lane = 0; lane < (top + row < height ? min(LANES, width - left) : 0); ++lane)
-            target[lane] = lanes[lane];
+        if (top + row < height)
+            storeClipped(extremes[row], output + outputLevel * image + channel + (top + row) * width, left, width);
     }
 }
 

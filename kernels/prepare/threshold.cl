@@ -1,6 +1,6 @@
 // Thresholds an image at a given level, or at one found by Otsu's method ("A threshold selection method from gray-level
 // histograms", 1979), ignoring outliers. Groups build the histogram by rows in local memory, one group finds the level,
-// and a work-item then thresholds one pixel.
+// and a work-item then thresholds ROWS pixels of a column.
 
 #include "kernels/common/box.cl"
 #include "kernels/common/brightness.cl"
@@ -24,6 +24,7 @@ KERNEL_1D void countBrightness(global const SAMPLE* restrict samples, Box area, 
     const IntensityRange range = *found;
     const float gain = binsPerUnit(range);
     FOR_EACH_GROUP (row, extentOf(core).y) {
+#pragma unroll 8
         FOR_LOCAL (column, extentOf(core).x) {
             const float value = brightness(samples, extentOf(area).x * extentOf(area).y, channels,
                                            indexIn(area, core.xy + (int2)(column, row)));
@@ -60,34 +61,83 @@ static inline float growthOfMoving(uint bin, uint count, ulong2 dark, ulong2 tot
                     below.x / (dark.x + count) * fromDark * fromDark);
 }
 
-// The split with the largest between-class variance, among the levels from `first` to `last`.
-__attribute__((always_inline)) static inline Split bestSplit(local const uint* bins, float first, float last)
-{
-    ulong2 total = 0; // The count, and the sum of the bins' numbers
-    for (uint bin = 0; bin < OtsuBins; ++bin)
-        total += (ulong)bins[bin] * (ulong2)(1, bin);
+// The histogram is searched in a fixed number of chunks, so that the sums do not depend on the group's size.
+enum { Chunks = 128, ChunkBins = OtsuBins / Chunks };
 
-    Split best = {.level = NAN, .mean = (float)total.y / total.x};
-    ulong2 dark = 0;
-    float growth = 0; // Since the best split
-    for (uint bin = 0; bin < OtsuBins; ++bin) {
-        const bool hasSplit = !isnan(best.level);
-        if (bins[bin] > 0 && hasSplit)
-            growth += growthOfMoving(bin, bins[bin], dark, total);
-        dark += (ulong)bins[bin] * (ulong2)(1, bin);
-        best.variance += bins[bin] * (bin - best.mean) * (bin - best.mean);
-        if (dark.x == 0 || dark.x == total.x || bin + 0.5F < first || bin + 0.5F > last || (hasSplit && growth <= 0))
-            continue;
-        growth = 0;
-        const float2 below = convert_float2(dark);
-        const float2 above = convert_float2(total - dark);
-        best.level = bin + 0.5F;
-        best.darkFraction = below.x / total.x;
-        best.separation = above.y / above.x - below.y / below.x;
-        best.between = best.darkFraction * (above.x / total.x) * best.separation * best.separation;
+typedef struct {
+    ulong2 dark;             // The dark class at the chunk's best split
+    int bin;                 // The last of that class, or -1 if the chunk has no split
+    float toBest, afterBest; // The growth from the chunk's start to that split, and from there to its end
+    float scatter;           // The sum of squared differences from the mean
+} ChunkSplit;
+
+typedef struct {
+    ulong2 sums[Chunks]; // The count, and the sum of the bins' numbers
+    ChunkSplit splits[Chunks];
+} SplitScratch;
+
+__attribute__((always_inline)) static inline ChunkSplit bestSplitIn(local const uint* bins, uint chunk, ulong2 dark,
+                                                                    ulong2 total, float first, float last)
+{
+    const float mean = (float)total.y / total.x;
+    ChunkSplit best = {.bin = -1};
+    for (uint bin = chunk * ChunkBins; bin < (chunk + 1) * ChunkBins; ++bin) {
+        const uint count = bins[bin];
+        if (count > 0 && dark.x > 0 && dark.x + count < total.x)
+            best.afterBest += growthOfMoving(bin, count, dark, total);
+        dark += (ulong)count * (ulong2)(1, bin);
+        best.scatter += count * (bin - mean) * (bin - mean);
+        if (dark.x > 0 && dark.x < total.x && bin + 0.5F >= first && bin + 0.5F <= last &&
+            (best.bin < 0 || best.afterBest > 0))
+            best = (ChunkSplit){dark, bin, best.toBest + best.afterBest, 0, best.scatter};
     }
-    best.variance /= total.x;
     return best;
+}
+
+// The split with the largest between-class variance, among the levels from `first` to `last`. The whole group must call
+// it.
+__attribute__((always_inline)) static inline Split bestSplit(local const uint* bins, float first, float last,
+                                                             local SplitScratch* scratch)
+{
+    FOR_LOCAL (chunk, Chunks) {
+        ulong2 sums = 0;
+        for (uint bin = chunk * ChunkBins; bin < (chunk + 1) * ChunkBins; ++bin)
+            sums += (ulong)bins[bin] * (ulong2)(1, bin);
+        scratch->sums[chunk] = sums;
+    }
+    syncGroup();
+    ulong2 total = 0;
+    for (int chunk = 0; chunk < Chunks; ++chunk)
+        total += scratch->sums[chunk];
+    FOR_LOCAL (chunk, Chunks) {
+        ulong2 dark = 0;
+        for (int earlier = 0; earlier < chunk; ++earlier)
+            dark += scratch->sums[earlier];
+        scratch->splits[chunk] = bestSplitIn(bins, chunk, dark, total, first, last);
+    }
+    syncGroup();
+
+    int best = -1;
+    float growth = 0; // Since the best split
+    float scatter = 0;
+#pragma unroll 8
+    for (int chunk = 0; chunk < Chunks; ++chunk) {
+        local const ChunkSplit* own = scratch->splits + chunk;
+        const bool isBetter = own->bin >= 0 && (best < 0 || growth + own->toBest > 0);
+        best = isBetter ? chunk : best;
+        growth = (isBetter ? 0 : growth + own->toBest) + own->afterBest;
+        scatter += own->scatter;
+    }
+    Split split = {.level = NAN, .mean = (float)total.y / total.x, .variance = scatter / total.x};
+    if (best >= 0) {
+        const float2 below = convert_float2(scratch->splits[best].dark);
+        const float2 above = convert_float2(total - scratch->splits[best].dark);
+        split.level = scratch->splits[best].bin + 0.5F;
+        split.darkFraction = below.x / total.x;
+        split.separation = above.y / above.x - below.y / below.x;
+        split.between = split.darkFraction * (above.x / total.x) * split.separation * split.separation;
+    }
+    return split;
 }
 
 // Counts of samples: pairs of inliers by their two classes, those far below and far above the mean, and all.
@@ -108,14 +158,14 @@ __attribute__((always_inline)) static inline bool splitsNoise(Split split, Inten
 }
 
 // For an image of noise, whose objects, if any, are too few for Otsu's method or were rejected as outliers.
-__attribute__((always_inline)) static inline float levelBeyondNoise(local const uint* bins, Split noise,
-                                                                    IntensityRange range, bool isAbove)
+__attribute__((always_inline)) static inline float
+levelBeyondNoise(local const uint* bins, Split noise, IntensityRange range, bool isAbove, local SplitScratch* scratch)
 {
     const float gain = binsPerUnit(range);
     const float limit = noise.mean + (isAbove ? levelToNoise : -levelToNoise) * sqrt(noise.variance);
     const float level = range.low + limit / gain;
     if (isAbove ? range.sampledMax > level : range.sampledMin < level) {
-        const Split split = bestSplit(bins, isAbove ? limit : 0, isAbove ? OtsuBins : limit);
+        const Split split = bestSplit(bins, isAbove ? limit : 0, isAbove ? OtsuBins : limit, scratch);
         return isnan(split.level) ? level : range.low + split.level / gain;
     }
     const float halfway = 0.5F * (range.low + noise.mean / gain) + 0.5F * (isAbove ? range.max : range.min);
@@ -128,7 +178,7 @@ KERNEL_1D void findOtsuLevel(global const uint* restrict histogram, global const
 {
     local uint bins[OtsuBins];
     local uint counts[Counts];
-    local Split shared;
+    local SplitScratch scratch;
     if (count == 0)
         return;
     FOR_LOCAL (bin, OtsuBins)
@@ -136,35 +186,39 @@ KERNEL_1D void findOtsuLevel(global const uint* restrict histogram, global const
     FOR_LOCAL (i, Counts)
         counts[i] = 0;
     syncGroup();
-    if (isGroupLeader())
-        shared = bestSplit(bins, 0, OtsuBins);
-    syncGroup();
 
-    const Split split = shared;
+    const Split split = bestSplit(bins, 0, OtsuBins, &scratch);
     const IntensityRange range = *found;
     const float otsu = range.low + split.level / binsPerUnit(range);
     const float mean = range.low + split.mean / binsPerUnit(range);
     const float far = levelToNoise * sqrt(split.variance) / binsPerUnit(range);
+    uint own[Counts] = {0};
+#pragma unroll 4
     FOR_LOCAL (i, count) {
         const IntensitySample sample = samples[i];
-        if (isInlier(range, sample.value) && isInlier(range, sample.further))
-            atomicIncLocal(counts + 2 * (sample.value > otsu) + (sample.further > otsu));
-        if (fabs(sample.value - mean) > far)
-            atomicIncLocal(counts + (sample.value > mean ? FarAbove : FarBelow));
-        if (!isnan(sample.value))
-            atomicIncLocal(counts + Present);
+        const bool isPair = isInlier(range, sample.value) && isInlier(range, sample.further);
+#pragma unroll
+        for (int classes = 0; classes < PairCounts; ++classes)
+            own[classes] += isPair && classes == 2 * (sample.value > otsu) + (sample.further > otsu);
+        own[FarBelow] += mean - sample.value > far;
+        own[FarAbove] += sample.value - mean > far;
+        own[Present] += !isnan(sample.value);
     }
+#pragma unroll
+    for (int i = 0; i < Counts; ++i)
+        atomicAddLocal(counts + i, own[i]);
     syncGroup();
-    if (!isGroupLeader())
-        return;
 
     const uint kept = counts[keepsBright ? FarAbove : FarBelow];
     const uint opposite = counts[keepsBright ? FarBelow : FarAbove];
     const bool isAbove = keepsBright != (opposite > kept && opposite >= minOppositeFraction * counts[Present]);
+    float chosen = otsu;
     if (isnan(split.level)) // A constant image has no foreground.
-        *level = keepsBright ? range.high : -INFINITY;
-    else
-        *level = splitsNoise(split, range, counts) ? levelBeyondNoise(bins, split, range, isAbove) : otsu;
+        chosen = keepsBright ? range.high : -INFINITY;
+    else if (splitsNoise(split, range, counts))
+        chosen = levelBeyondNoise(bins, split, range, isAbove, &scratch);
+    if (isGroupLeader())
+        *level = chosen;
 }
 
 // NaN is on neither side.
@@ -172,9 +226,17 @@ KERNEL_2D void applyThreshold(global const SAMPLE* restrict samples, int width, 
                               global const float* level, int keepsBright, global uchar* restrict mask)
 {
     const int x = get_global_id(0);
-    const int y = get_global_id(1);
-    if (x >= width || y >= height)
+    const int top = get_global_id(1) * ROWS;
+    if (x >= width || top >= height)
         return;
-    const float value = brightness(samples, width * height, channels, y * width + x);
-    mask[y * width + x] = (keepsBright ? value > *level : value <= *level) ? MaskValue : 0;
+    float values[ROWS];
+#pragma unroll
+    for (int row = 0; row < ROWS; ++row)
+        values[row] = brightness(samples, width * height, channels, min(top + row, height - 1) * width + x);
+    const float limit = *level;
+#pragma unroll
+    for (int row = 0; row < ROWS; ++row) {
+        if (top + row < height)
+            mask[(top + row) * width + x] = (keepsBright ? values[row] > limit : values[row] <= limit) ? MaskValue : 0;
+    }
 }

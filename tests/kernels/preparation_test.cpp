@@ -58,6 +58,25 @@ private Q_SLOTS:
         QCOMPARE(relativeError(runOnDevice(wide, image).image, runReference(wide, image).image), 0);
     }
 
+    void medianIsExactAtEveryKindOfRadius()
+    {
+        for (const int radius : isSimulated() ? QList{2, 3} : QList{1, 2, 3, 15, 16, 25}) {
+            for (const SampleType type : allTypes) {
+                Image image = randomImage(isSimulated() ? Shape{61, 2} : Shape{83, 70, radius < 4 ? 2 : 1}, type);
+                for (std::size_t i = 0; type == SampleType::Float32 && i < image.shape().samples(); ++i) {
+                    float& sample = image.samples<float>()[i];
+                    sample = i < image.shape().samples() / 3 && i % 5 < 3 ? NAN : sample - 0.5F;
+                }
+                const Step step = stepOf(QString("median radius=%1").arg(radius));
+                const Image got = runOnDevice(step, image).image.as(SampleType::Float32);
+                QVERIFY2(
+                    std::ranges::equal(got.samples<float>(), runReference(step, image).image.samples<float>(),
+                                       [](float a, float b) { return a == b || (std::isnan(a) && std::isnan(b)); }),
+                    qPrintable(QString::number(radius)));
+            }
+        }
+    }
+
     void invertUsesTypeRangeOrImageRange()
     {
         QCOMPARE(resultOf("invert", {10, 200}, SampleType::UInt8), QList<float>({245, 55}));

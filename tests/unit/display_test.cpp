@@ -4,6 +4,7 @@
 #include "tests/support/temp_dir.h"
 #include "ui/render/annotate.h"
 #include "ui/render/display.h"
+#include "ui/render/ring_painter.h"
 #include "ui/render/svg_writer.h"
 
 #include <QPainter>
@@ -53,6 +54,19 @@ private Q_SLOTS:
                 intensityStatsOf(Float32, UInt8, -40).isSigned);
     }
 
+    void ringCoversItsArea()
+    {
+        for (const auto& [radius, width] : {std::pair(20.3, 2.0), std::pair(7.0, 0.5), std::pair(30.0, 6.0)}) {
+            QImage canvas(100, 100, QImage::Format_RGB32);
+            canvas.fill(Qt::black);
+            render::paintRing(canvas, {-9, -9, 59, 200}, {50, 49.7}, radius, width, qRgb(255, 0, 255));
+            double covered = 0;
+            for (int i = 0; i < 100 * 100; ++i)
+                covered += (qRed(canvas.pixel(i % 100, i / 100)) + qBlue(canvas.pixel(i % 100, i / 100))) / 510.0;
+            VERIFY_NEAR(covered / (std::numbers::pi * radius * width), 1, 0.03); // The clip leaves the left half.
+        }
+    }
+
     void svgLooksLikeTheAnnotatedImage()
     {
         const Image image = generateImage({120, 90}, SampleType::UInt8, [](int x, int, int) { return x; });
@@ -74,8 +88,17 @@ private Q_SLOTS:
         QPainter painter(&drawn);
         QSvgRenderer(tempDir.read("a.svg")).render(&painter);
         const QImage expected = render::paintAnnotated(result, appearance);
-        for (int i = 0; i < 120 * 90; ++i)
-            QCOMPARE_LE(std::abs(qGray(drawn.pixel(i % 120, i / 120)) - qGray(expected.pixel(i % 120, i / 120))), 12);
+        // The two are antialiased differently. A shift by a quarter of a pixel would change an edge by up to 64.
+        double total = 0;
+        int largest = 0;
+        for (int i = 0; i < 120 * 90; ++i) {
+            const int difference =
+                std::abs(qGray(drawn.pixel(i % 120, i / 120)) - qGray(expected.pixel(i % 120, i / 120)));
+            largest = std::max(largest, difference);
+            total += difference;
+        }
+        QCOMPARE_LE(largest, 48);
+        QCOMPARE_LT(total / (120 * 90), 0.5);
     }
 };
 

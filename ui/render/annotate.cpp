@@ -1,9 +1,13 @@
 #include "ui/render/annotate.h"
 
+#include "engine/data/opencv_view.h"
 #include "ui/render/display.h"
 #include "ui/render/mask_painter.h"
 #include "ui/render/outline.h"
 #include "ui/render/overlay.h"
+#include "ui/render/ring_painter.h"
+
+#include <opencv2/imgproc.hpp>
 
 #include <QPaintEngine>
 #include <QPainter>
@@ -30,11 +34,20 @@ StrokeQuality qualityFor(std::size_t detections, std::size_t maxSmooth, RenderTa
     return target == RenderTarget::Screen && detections > few ? StrokeQuality::Hairlines : StrokeQuality::Exact;
 }
 
+/// The image that the painter draws on, if writing to its pixels would give the same result. Otherwise null.
+QImage* plainImageOf(const QPainter& painter)
+{
+    auto* image = dynamic_cast<QImage*>(painter.device());
+    const bool isPlain = painter.deviceTransform().isIdentity() && !painter.hasClipping() && painter.opacity() == 1;
+    return image && image->format() == QImage::Format_RGB32 && isPlain ? image : nullptr;
+}
+
 /// A Canvas that draws with the painter's pen, clipped to the image.
 class PainterCanvas {
 public:
     PainterCanvas(QPainter& painter, const ViewTransform& viewTransform, const QRectF& visible, StrokeQuality quality)
-        : painter_(painter), visible_(visible), quality_(quality), pixelRatio_(painter.deviceTransform().m11())
+        : painter_(painter), visible_(visible), quality_(quality), pixelRatio_(painter.deviceTransform().m11()),
+          clip_(viewTransform.area().toAlignedRect()), image_(plainImageOf(painter))
     {
         painter.save();
         painter.setClipRect(viewTransform.area(), Qt::IntersectClip);
@@ -54,7 +67,9 @@ public:
         if (quality_ == StrokeQuality::Aliased)
             painter_.drawEllipse(centre.toPoint(), qRound(radius), qRound(radius));
         else if (const double width = painter_.pen().widthF() * pixelRatio_;
-                 quality_ == StrokeQuality::Hairlines && width > 1 && width <= maxHairlineRingWidth)
+                 image_ && painter_.pen().style() == Qt::SolidLine)
+            paintRing(*image_, clip_, centre, radius, width > 0 ? width : 1, painter_.pen().color().rgba());
+        else if (quality_ == StrokeQuality::Hairlines && width > 1 && width <= maxHairlineRingWidth)
             hairlineRing(centre, radius, width);
         else
             painter_.drawEllipse(centre, radius, radius);
@@ -99,6 +114,8 @@ private:
     QRectF visible_;
     StrokeQuality quality_;
     double pixelRatio_;
+    QRect clip_;
+    QImage* image_;
 };
 
 template <typename Detection>
@@ -266,13 +283,11 @@ QImage paintAnnotated(const FrameResult& result, const Appearance& appearance)
 
 Image annotate(const FrameResult& result, const Appearance& appearance)
 {
-    const QImage canvas = paintAnnotated(result, appearance);
+    QImage canvas = paintAnnotated(result, appearance);
     Image annotated({canvas.width(), canvas.height(), 3}, SampleType::UInt8);
-    auto next = annotated.samples<std::uint8_t>().begin();
-    for (const QRgb pixel : std::span(reinterpret_cast<const QRgb*>(canvas.constBits()), annotated.shape().pixels())) {
-        for (const int level : {qRed(pixel), qGreen(pixel), qBlue(pixel)})
-            *next++ = static_cast<std::uint8_t>(level);
-    }
+    static_assert(Q_BYTE_ORDER == Q_LITTLE_ENDIAN);
+    cv::cvtColor(cv::Mat(canvas.height(), canvas.width(), CV_8UC4, canvas.bits()), asMat(annotated),
+                 cv::COLOR_BGRA2RGB);
     return annotated;
 }
 

@@ -77,6 +77,10 @@ QRgb divergingColour(int level)
 template <typename Sample>
 void toLevels(std::span<const Sample> values, DisplayRange range, std::uint8_t* levels)
 {
+    if (std::is_same_v<Sample, std::uint8_t> && range == DisplayRange{0, 255}) {
+        std::copy_n(reinterpret_cast<const std::uint8_t*>(values.data()), values.size(), levels);
+        return;
+    }
     const float gain = 255 / (range.white - range.black);
     for (std::size_t i = 0; i < values.size(); ++i) {
         // With this argument order, NaN becomes 0.
@@ -196,6 +200,12 @@ void renderPart(const Image& image, const DisplayMapping& displayMapping, const 
         const std::span row(canvas + first / shape.channels, part.width());
         if (shape.channels == 1) {
             std::ranges::transform(levels, row.begin(), [&palette](std::uint8_t level) { return palette[level]; });
+            continue;
+        }
+        if (shape.channels == 3 && displayMapping.colours == ColourMap::Grey) {
+            static_assert(Q_BYTE_ORDER == Q_LITTLE_ENDIAN);
+            cv::cvtColor(cv::Mat(1, part.width(), CV_8UC3, levels.data()),
+                         cv::Mat(1, part.width(), CV_8UC4, row.data()), cv::COLOR_RGB2BGRA);
             continue;
         }
         // A mapping that was made for another image may meet any number of channels.

@@ -28,6 +28,12 @@ Image noise()
     return image;
 }
 
+/// Over the whole range of an integer type.
+std::function<Image()> noiseIn(SampleType type)
+{
+    return [type] { return fromMat(asMat(noise()) * (type == SampleType::UInt8 ? UINT8_MAX : UINT16_MAX)).as(type); };
+}
+
 /// Blurred noise, of which the brightest 30% are set. At 4096 px and a sigma of 6 it has about 7,000 regions.
 std::function<Image()> blobs(Size size, double sigma)
 {
@@ -126,6 +132,16 @@ BenchCase gaussian(int sigma)
             baselines::gaussian(sigma),        2.0 * (2 * ops::gaussianRadius(sigma) + 1),           true};
 }
 
+BenchCase median(int radius)
+{
+    return {fmt::format("median-{}", radius),
+            stepOf({"median", fmt::format("radius={}", radius)}),
+            noiseIn(SampleType::UInt16),
+            baselines::median(radius),
+            0,
+            true};
+}
+
 BenchCase variantOf(BenchCase original, std::string name, std::function<Image()> image,
                     BenchCase::Input input = BenchCase::Input::OnDevice)
 {
@@ -188,7 +204,13 @@ std::vector<BenchCase> allCases(const BenchImageFiles& files)
         {variantOf(denseConvolution(31, "direct"), "direct-31", noise),
          gaussian(2),
          gaussian(8),
-         {"median-1", stepOf({"median"}), noise, baselines::median(), 0, true},
+         median(1),
+         median(2),
+         median(5),
+         median(15),
+         variantOf(median(1), "median-uint8", noiseIn(SampleType::UInt8)),
+         variantOf(median(1), "median-float32", noise),
+         {"threshold", stepOf({"threshold"}), noiseIn(SampleType::UInt16), baselines::otsu()},
          canny,
          lines,
          segments,

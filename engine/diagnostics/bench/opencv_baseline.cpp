@@ -76,9 +76,20 @@ OpenCvBaseline gaussian(double sigma)
             }};
 }
 
-OpenCvBaseline median()
+OpenCvBaseline median(int radius)
 {
-    return {"medianBlur", [](cv::InputArray image, cv::OutputArray output) { cv::medianBlur(image, output, 3); }};
+    if (radius > 2) // OpenCV's larger windows take only 8 bits.
+        return {};
+    return {"medianBlur",
+            [radius](cv::InputArray image, cv::OutputArray output) { cv::medianBlur(image, output, 2 * radius + 1); }};
+}
+
+OpenCvBaseline otsu()
+{
+    return {
+        "threshold",
+        [](cv::InputArray image, cv::OutputArray mask) { cv::threshold(image, mask, 0, UINT8_MAX, cv::THRESH_OTSU); },
+        false};
 }
 
 OpenCvBaseline erode(int radius)

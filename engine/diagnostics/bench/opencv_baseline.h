@@ -28,7 +28,8 @@ namespace baselines {
 
 OpenCvBaseline filter(const Matrix& weights);
 OpenCvBaseline gaussian(double sigma);
-OpenCvBaseline median();
+OpenCvBaseline median(int radius);
+OpenCvBaseline otsu();
 OpenCvBaseline erode(int radius);
 OpenCvBaseline label(bool measures);
 OpenCvBaseline distance();

@@ -50,6 +50,7 @@ SelfTestCases transferCases()
 SelfTestCases preparationCases()
 {
     SelfTestCases cases = casesOn({samples::drawDeadLeaves(colourShape, 1)}, {{"median"},
+                                                                              {"median", "radius=3"},
                                                                               {"resize"},
                                                                               {"background"},
                                                                               {"channel"},

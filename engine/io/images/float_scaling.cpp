@@ -20,7 +20,8 @@ void exchangeStagedFiles(const std::string& path, const platform::StagedFile& ot
 
 } // namespace
 
-void FloatScaling::write(platform::StagedFile& file, FloatValues evidence, const Encode& encode)
+void FloatScaling::write(platform::StagedFile& file, FloatValues evidence, std::span<const unsigned char> asCounts,
+                         std::span<const unsigned char> asFractions)
 {
     const bool wroteFractions = writesFractions();
     values_ = std::max(values_, evidence);
@@ -28,17 +29,13 @@ void FloatScaling::write(platform::StagedFile& file, FloatValues evidence, const
         for (const Provisional& earlier : provisional_)
             exchangeStagedFiles(earlier.stagingPath, *earlier.otherVersion);
     }
-    const auto append = [&](platform::StagedFile& to, bool asFractions) {
-        const std::vector<unsigned char> bytes = encode(asFractions);
-        to.append(std::as_bytes(std::span(bytes)));
-    };
-    append(file, writesFractions());
+    file.append(std::as_bytes(writesFractions() ? asFractions : asCounts));
     if (values_ == FloatValues::Counts) {
         provisional_.clear();
         return;
     }
     auto other = std::make_unique<platform::StagedFile>(file.path());
-    append(*other, !writesFractions());
+    other->append(std::as_bytes(writesFractions() ? asCounts : asFractions));
     other->close();
     provisional_.push_back({file.stagingPath(), std::move(other)});
 }

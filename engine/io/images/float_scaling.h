@@ -2,7 +2,6 @@
 
 #include "engine/platform/files.h"
 
-#include <functional>
 #include <vector>
 
 namespace ocellus::io {
@@ -21,11 +20,10 @@ enum class FloatValues {
 /// written.
 class FloatScaling {
 public:
-    /// Encodes a file, treating 1 as white if `asFractions`, and otherwise as a count.
-    using Encode = std::function<std::vector<unsigned char>(bool asFractions)>;
-
-    /// `evidence` is what this file's own values suggest.
-    void write(platform::StagedFile& file, FloatValues evidence, const Encode& encode);
+    /// Takes the file's bytes in both scales. `evidence` is what its own values suggest; if that is counts, the other
+    /// scale is not needed.
+    void write(platform::StagedFile& file, FloatValues evidence, std::span<const unsigned char> asCounts,
+               std::span<const unsigned char> asFractions);
 
     bool writesFractions() const { return values_ == FloatValues::Fractions; }
 

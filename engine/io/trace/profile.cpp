@@ -49,7 +49,9 @@ public:
     {
         LaneWork& lane = lanes_.at(static_cast<std::size_t>(span.lane));
         lane.intervals.push_back(TimeRange::of(span).intersected(range));
-        lane.threads.insert(span.thread);
+        Stage& stage = lane.stages[isDeviceLane(span.lane) ? "" : span.name];
+        stage.intervals.push_back(lane.intervals.back());
+        stage.threads.insert(span.thread);
         const TimeRange inFlight = TimeRange{span.start - span.sinceQueued, span.end}.intersected(range);
         inFlight_.push_back(inFlight);
         hasEstimates_ |= span.estimated;
@@ -94,25 +96,34 @@ public:
     }
 
 private:
-    struct LaneWork {
+    /// The host's spans of one name. The stages of a lane overlap, so the slowest one limits it.
+    struct Stage {
         Intervals intervals;
         std::set<int> threads;
     };
 
+    struct LaneWork {
+        Intervals intervals;
+        std::map<std::string_view, Stage> stages;
+    };
+
     const Intervals& intervalsOf(Lane lane) const { return lanes_.at(static_cast<std::size_t>(lane)).intervals; }
 
-    /// Merges the lane's intervals, and returns how long its work takes when spread over all its threads.
+    /// Merges the lane's intervals, and returns how long its slowest stage takes when spread over all its threads.
     double loadOf(Lane which)
     {
         LaneWork& lane = lanes_.at(static_cast<std::size_t>(which));
-        const double work = totalOf(lane.intervals);
         lane.intervals = merged(std::move(lane.intervals));
-        const double busy = totalOf(lane.intervals);
-
-        // Threads that never run concurrently, as for single previews, do not share the load.
-        constexpr double minConcurrency = 1.05;
-        return !isDeviceLane(which) && work > minConcurrency * busy ? work / static_cast<double>(lane.threads.size())
-                                                                    : busy;
+        double load = 0;
+        for (auto& [name, stage] : lane.stages) {
+            const double work = totalOf(stage.intervals);
+            const double busy = totalOf(merged(std::move(stage.intervals)));
+            // Threads that never run concurrently, as for single previews, do not share the load.
+            constexpr double minConcurrency = 1.05;
+            const bool isShared = !isDeviceLane(which) && work > minConcurrency * busy;
+            load = std::max(load, isShared ? work / static_cast<double>(stage.threads.size()) : busy);
+        }
+        return load;
     }
 
     std::array<LaneWork, laneNames.size()> lanes_;

@@ -1,6 +1,7 @@
 #include "engine/io/video/ffmpeg.h"
 
 #include "engine/platform/files.h"
+#include "engine/platform/host_limits.h"
 
 extern "C" {
 #include <libavutil/avstring.h>
@@ -8,7 +9,6 @@ extern "C" {
 }
 
 #include <algorithm>
-#include <thread>
 
 namespace ocellus::io::ffmpeg {
 namespace {
@@ -56,11 +56,11 @@ bool isBayer(const AVFrame& frame)
     return (formatOf(frame).flags & AV_PIX_FMT_FLAG_BAYER) != 0;
 }
 
-unsigned threadsFor(const AVFrame& frame)
+int threadsFor(const AVFrame& frame)
 {
     // Each thread demosaics its band with its own borders, so the pixels would depend on the thread count.
-    constexpr unsigned max = 8;
-    return isBayer(frame) ? 1 : std::clamp(std::thread::hardware_concurrency(), 1U, max);
+    constexpr int max = 8;
+    return isBayer(frame) ? 1 : std::min(platform::coreCount(), max);
 }
 
 int matrixOf(const AVFrame& frame)
@@ -176,7 +176,27 @@ int depthOf(const AVFrame& frame)
     return isBayer(frame) ? av_get_bits_per_pixel(&formatOf(frame)) : formatOf(frame).comp[0].depth;
 }
 
-void Converter::prepareFor(const Conversion& conversion, unsigned threads)
+std::optional<YuvPlanes> yuvPlanesOf(const AVFrame& frame)
+{
+    constexpr std::array formats{AV_PIX_FMT_YUV420P,  AV_PIX_FMT_YUV422P,  AV_PIX_FMT_YUV444P,
+                                 AV_PIX_FMT_YUVJ420P, AV_PIX_FMT_YUVJ422P, AV_PIX_FMT_YUVJ444P};
+    if (std::ranges::count(formats, frame.format) == 0)
+        return std::nullopt;
+    return YuvPlanes{{frame.width, frame.height},
+                     {1 << formatOf(frame).log2_chroma_w, 1 << formatOf(frame).log2_chroma_h},
+                     {frame.data[0], frame.data[1], frame.data[2]},
+                     {frame.linesize[0], frame.linesize[1], frame.linesize[2]}};
+}
+
+YuvCoding yuvCodingOf(const AVFrame& frame)
+{
+    // swscale's table starts with the gains from chroma to red and to blue, in 16.16 fixed point, for the studio range.
+    const int* gains = sws_getCoefficients(matrixOf(frame));
+    const auto weightFor = [](int gain) { return static_cast<float>(1 - gain / 65536.0 * 224 / 255 / 2); };
+    return {weightFor(gains[0]), weightFor(gains[1]), isFullRange(frame) != 0};
+}
+
+void Converter::prepareFor(const Conversion& conversion, int threads)
 {
     constexpr std::array names{"srcw", "srch", "src_format", "dstw", "dsth", "dst_format"};
     Owner<SwsContext> scaler(allocated(sws_alloc_context()));

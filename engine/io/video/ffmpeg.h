@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/io/video/yuv.h"
+
 // RAII wrappers for FFmpeg's objects, and its error codes as exceptions.
 
 extern "C" {
@@ -56,6 +58,11 @@ const AVPixFmtDescriptor& formatOf(const AVFrame& frame);
 /// The bits of one sample.
 int depthOf(const AVFrame& frame);
 
+/// None unless the frame is 8-bit YUV in three planes, with chroma at half or full resolution.
+std::optional<YuvPlanes> yuvPlanesOf(const AVFrame& frame);
+
+YuvCoding yuvCodingOf(const AVFrame& frame);
+
 /// Converts between pixel formats with exact rounding and interpolated chroma, using the frames' stated colour matrix
 /// and range. It uses several threads, since that is slower than decoding.
 class Converter {
@@ -67,7 +74,7 @@ private:
     /// Width, height and pixel format, of the source and then of the target.
     using Conversion = std::array<int, 6>;
 
-    void prepareFor(const Conversion& conversion, unsigned threads);
+    void prepareFor(const Conversion& conversion, int threads);
 
     Conversion conversion_{};
     Owner<SwsContext> scaler_;

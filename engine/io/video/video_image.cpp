@@ -145,6 +145,8 @@ Image VideoImageConverter::pixelsOf(const AVFrame& frame, const Allocator& alloc
     const Shape shape = checkedShape(frame.width, frame.height, isGrey ? 1 : 3);
     if (frame.format == AV_PIX_FMT_PAL8)
         return fromMat(lookUpPalette(frame), allocate);
+    if (const std::optional<YuvPlanes> planes = ffmpeg::yuvPlanesOf(frame))
+        return rgbOf(*planes, ffmpeg::yuvCodingOf(frame), allocate);
 
     const int depth = std::min(ffmpeg::depthOf(frame), 16);
     const bool isDeep = depth > 8;

@@ -1,8 +1,6 @@
-#include "engine/data/opencv_view.h"
+
 #include "engine/io/image_writer.h"
 #include "engine/io/video/ffmpeg.h"
-
-#include <opencv2/core.hpp>
 
 #include <cmath>
 
@@ -10,6 +8,12 @@ namespace ocellus::io {
 namespace {
 
 using ffmpeg::check;
+
+/// Chroma is subsampled by two.
+int paddedToEven(int side)
+{
+    return side + side % 2;
+}
 
 /// Writes H.264 in MP4, which every player supports. Frames keep their times.
 class VideoWriter : public Writer {
@@ -19,14 +23,16 @@ public:
     {
     }
 
-    void write(const FrameResult& result) override
+    void write(const FrameResult& result) override { writeEncoded(result, convertForVideo(result.image)); }
+
+    void writeEncoded(const FrameResult& result, const EncodedFrame& encoded) override
     {
         if (codec_ && result.image.shape() != shape_)
             throw needsSeveralFiles(file().path(), "frames of different sizes");
         try {
             if (!codec_)
                 open(result.image.shape());
-            const ffmpeg::Owner<AVFrame> frame = converted(result.image);
+            const auto& frame = std::get<std::shared_ptr<AVFrame>>(encoded);
             frame->pts = stampFor(result.frame.time);
             encode(frame.get());
         } catch (const Error& error) {
@@ -56,9 +62,8 @@ private:
         shape_ = shape;
         container_ = ffmpeg::createMp4(file().stagingPath());
         codec_.reset(ffmpeg::allocated(avcodec_alloc_context3(kind)));
-        // Chroma is subsampled by two, so odd dimensions are padded by one row or column.
-        codec_->width = shape.width + shape.width % 2;
-        codec_->height = shape.height + shape.height % 2;
+        codec_->width = paddedToEven(shape.width);
+        codec_->height = paddedToEven(shape.height);
         codec_->pix_fmt = AV_PIX_FMT_YUV420P;
         codec_->colorspace = AVCOL_SPC_BT709;
         codec_->color_range = AVCOL_RANGE_MPEG;
@@ -79,17 +84,6 @@ private:
         stream_->time_base = codec_->time_base;
         check(avcodec_parameters_from_context(stream_->codecpar, codec_.get()));
         check(avformat_write_header(container_.get(), nullptr));
-    }
-
-    ffmpeg::Owner<AVFrame> converted(const Image& image)
-    {
-        const ffmpeg::Owner<AVFrame> rgb = ffmpeg::allocateFrame(codec_->width, codec_->height, AV_PIX_FMT_RGB24);
-        cv::Mat padded(rgb->height, rgb->width, CV_8UC3, rgb->data[0], rgb->linesize[0]);
-        cv::copyMakeBorder(asMat(image), padded, 0, shape_.height % 2, 0, shape_.width % 2, cv::BORDER_REPLICATE);
-        ffmpeg::Owner<AVFrame> yuv = ffmpeg::allocateFrame(codec_->width, codec_->height, codec_->pix_fmt);
-        yuv->colorspace = codec_->colorspace;
-        converter_.convert(*rgb, *yuv);
-        return yuv;
     }
 
     /// Still images, and the first frame of each further video, come one nominal frame period after the previous frame.
@@ -122,12 +116,20 @@ private:
     ffmpeg::Owner<AVFormatContext> container_;
     ffmpeg::Owner<AVCodecContext> codec_;
     AVStream* stream_ = nullptr;
-    ffmpeg::Converter converter_;
+
     std::optional<std::int64_t> lastTicks_;
     std::int64_t lastStamp_ = 0;
 };
 
 } // namespace
+
+EncodedFrame convertForVideo(const Image& image)
+{
+    std::shared_ptr<AVFrame> frame = ffmpeg::allocateFrame(paddedToEven(image.shape().width),
+                                                           paddedToEven(image.shape().height), AV_PIX_FMT_YUV420P);
+    convertToYuv(image, ffmpeg::yuvPlanesOf(*frame).value());
+    return frame;
+}
 
 std::unique_ptr<Writer> openVideoWriter(const std::string& path, const ImageWriterOptions& options)
 {

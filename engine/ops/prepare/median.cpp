@@ -19,12 +19,26 @@ opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings,
 {
     const auto [width, height, channels] = input.shape;
     const opencl::DeviceImage output = recorder.image(input.shape, input.type);
-    const opencl::Program program = recorder.program("prepare/median.cl", {opencl::sampleDefine(input.type)});
-    const double side = 2 * settings[radius] + 1;
-    constexpr double workPerComparison = 16;
-    opencl::Grid grid = program.plane(width, height, channels);
-    grid.work = workPerComparison * side * side * 8 * static_cast<double>(input.format().bytes());
-    recorder.launch(program, "median", grid, input, output, width, height, settings[radius]);
+    constexpr int maxNetworkRadius = 2;
+    const int reach = settings[radius];
+    const opencl::Program program =
+        recorder.program(reach <= maxNetworkRadius ? "prepare/median_network.cl" : "prepare/median_bits.cl",
+                         {opencl::sampleDefine(input.type),
+                          {"IS_FLOAT", input.type == SampleType::Float32 ? "1" : "0"},
+                          {"RADIUS", std::to_string(reach)}});
+    const int down = ceilDiv(height, program.parameter("ROWS"));
+    if (reach <= maxNetworkRadius) {
+        recorder.launch(program, "medianByNetwork",
+                        program.plane(ceilDiv(width, program.parameter("LANES")), down, channels), input, output, width,
+                        height);
+        return output;
+    }
+    constexpr int tileWidth = 64;
+    constexpr double workPerRowAndByte = 128;
+    opencl::Grid grid = program.groups(ceilDiv(width, tileWidth - 2 * reach), down);
+    grid.items[2] = channels;
+    grid.work = workPerRowAndByte * (2 * reach + 1) * static_cast<double>(input.format().bytes());
+    recorder.launch(program, "medianByBits", grid, input, output, width, height);
     return output;
 }
 

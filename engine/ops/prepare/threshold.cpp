@@ -139,8 +139,8 @@ opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings,
     const opencl::Buffer<float> chosen = given ? recorder.constants<float>(std::array{static_cast<float>(*given)})
                                                : findLevel(recorder, program, settings, input);
     const opencl::DeviceImage mask = recorder.image({width, height}, SampleType::UInt8);
-    recorder.launch(program, "applyThreshold", program.plane(width, height), input, width, height, channels, chosen,
-                    int{settings[keep] == Side::Bright}, mask);
+    recorder.launch(program, "applyThreshold", program.plane(width, ceilDiv(height, program.parameter("ROWS"))), input,
+                    width, height, channels, chosen, int{settings[keep] == Side::Bright}, mask);
     return mask;
 }
 

@@ -1,8 +1,6 @@
-#include "engine/platform/host_memory.h"
+#include "engine/platform/cgroup.h"
 
 #include "engine/base/text.h"
-
-#include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
@@ -19,24 +17,25 @@ std::vector<std::string> systemFileLines(const std::filesystem::path& path)
     return lines;
 }
 
-bool listsMemoryController(std::string_view names)
+bool lists(std::string_view names, std::string_view controller)
 {
-    return std::ranges::count(split(names, ','), "memory") > 0;
+    return std::ranges::count(split(names, ','), controller) > 0;
 }
 
 /// From the lines "ID:CONTROLLERS:PATH" of /proc/self/cgroup. The line for v2 names no controllers.
-std::optional<std::filesystem::path> ownCgroup(const std::filesystem::path& root, bool isV2)
+std::optional<std::filesystem::path> ownCgroup(const std::filesystem::path& root, std::string_view controller,
+                                               bool isV2)
 {
     for (const std::string& line : systemFileLines(root / "proc/self/cgroup")) {
         const std::vector<std::string_view> fields = split(line, ':');
-        if (fields.size() >= 3 && (isV2 ? fields[1].empty() : listsMemoryController(fields[1])))
+        if (fields.size() >= 3 && (isV2 ? fields[1].empty() : lists(fields[1], controller)))
             return line.substr(fields[0].size() + fields[1].size() + 2);
     }
     return std::nullopt;
 }
 
 /// Adds the limits found in one cgroup's folder. "max" means no limit.
-void addCgroupLimits(const std::filesystem::path& folder, std::vector<std::size_t>& limits)
+void addMemoryLimits(const std::filesystem::path& folder, std::vector<std::size_t>& limits)
 {
     const auto add = [&](const char* file, std::string_view prefix) {
         for (const std::string& line : systemFileLines(folder / file)) {
@@ -50,40 +49,57 @@ void addCgroupLimits(const std::filesystem::path& folder, std::vector<std::size_
     add("memory.stat", "hierarchical_memory_limit "); // v1 also covers ancestors that a container hides
 }
 
-} // namespace
-
-std::optional<std::size_t> readCgroupMemoryLimit(const std::filesystem::path& root)
+/// The folders of this process's group and of its ancestors.
+std::vector<std::filesystem::path> cgroupFolders(const std::filesystem::path& root, std::string_view controller)
 {
-    std::vector<std::size_t> limits;
+    std::vector<std::filesystem::path> folders;
     for (const std::string& line : systemFileLines(root / "proc/self/mountinfo")) {
         // ID PARENT DEVICE ROOT MOUNT-POINT OPTIONS [TAG...] - TYPE SOURCE OPTIONS
         const std::vector<std::string_view> fields = split(line, ' ');
         if (fields.size() < 10)
             continue;
         const std::string_view type = fields[fields.size() - 3];
-        if (type != "cgroup2" && (type != "cgroup" || !listsMemoryController(fields.back())))
+        if (type != "cgroup2" && (type != "cgroup" || !lists(fields.back(), controller)))
             continue;
         // A container may mount only a subtree of the hierarchy.
         const std::filesystem::path below =
-            ownCgroup(root, type == "cgroup2").value_or("").lexically_relative(fields[3]);
+            ownCgroup(root, controller, type == "cgroup2").value_or("").lexically_relative(fields[3]);
         if (below.empty() || *below.begin() == "..")
             continue;
         std::filesystem::path folder = root / std::filesystem::path(fields[4]).relative_path();
-        addCgroupLimits(folder, limits);
+        folders.push_back(folder);
         for (const std::filesystem::path& name : below)
-            addCgroupLimits(folder /= name, limits);
+            folders.push_back(folder /= name);
     }
+    return folders;
+}
+
+} // namespace
+
+std::optional<std::size_t> readCgroupMemoryLimit(const std::filesystem::path& root)
+{
+    std::vector<std::size_t> limits;
+    for (const std::filesystem::path& folder : cgroupFolders(root, "memory"))
+        addMemoryLimits(folder, limits);
     return limits.empty() ? std::nullopt : std::optional(std::ranges::min(limits));
 }
 
-HostMemory hostMemory()
+std::optional<double> readCgroupCoreLimit(const std::filesystem::path& root)
 {
-    static const HostMemory memory = [] {
-        const auto installed = static_cast<std::size_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
-        const std::size_t limit = readCgroupMemoryLimit("/").value_or(installed);
-        return HostMemory{std::min(installed, limit), limit < installed};
-    }();
-    return memory;
+    std::vector<double> limits;
+    for (const std::filesystem::path& folder : cgroupFolders(root, "cpu")) {
+        // A quota and its period: on one line in v2, and in two files in v1. No limit is "max" or -1.
+        std::vector<double> numbers;
+        for (const char* file : {"cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us"}) {
+            for (const std::string& line : systemFileLines(folder / file)) {
+                for (const std::string_view word : split(line, ' '))
+                    numbers.push_back(parseNumber(word).value_or(0));
+            }
+        }
+        if (numbers.size() == 2 && numbers[0] > 0 && numbers[1] > 0)
+            limits.push_back(numbers[0] / numbers[1]);
+    }
+    return limits.empty() ? std::nullopt : std::optional(std::ranges::min(limits));
 }
 
 } // namespace ocellus::platform

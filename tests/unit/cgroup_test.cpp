@@ -1,4 +1,4 @@
-#include "engine/platform/host_memory.h"
+#include "engine/platform/cgroup.h"
 #include "tests/support/suite.h"
 #include "tests/support/temp_dir.h"
 
@@ -7,13 +7,16 @@
 namespace ocellus::test {
 namespace {
 
-class HostMemoryTest : public QObject {
+class CgroupTest : public QObject {
     Q_OBJECT
 
     static constexpr const char* mountV2 = "30 24 0:26 / /cg rw shared:4 - cgroup2 cgroup2 rw,nsdelegate\n";
 
+    using Files = QMap<QString, QByteArray>;
+
     /// Returns 0 if there is no limit.
-    static std::size_t limitWith(const QByteArray& groups, const QByteArray& mounts, QMap<QString, QByteArray> files)
+    template <auto read = platform::readCgroupMemoryLimit>
+    static auto limitWith(const QByteArray& groups, const QByteArray& mounts, Files files)
     {
         const TempDir root;
         files.insert({{"proc/self/cgroup", groups}, {"proc/self/mountinfo", mounts}});
@@ -21,7 +24,7 @@ class HostMemoryTest : public QObject {
             QDir(root.folder()).mkpath(QFileInfo(name).path());
             root.write(name, text);
         }
-        return platform::readCgroupMemoryLimit(root.folder().toStdString()).value_or(0);
+        return read(root.folder().toStdString()).value_or(0);
     }
 
 private Q_SLOTS:
@@ -50,6 +53,18 @@ private Q_SLOTS:
                  3000U);
     }
 
+    void quotaGivesTheCores()
+    {
+        constexpr auto cores = limitWith<platform::readCgroupCoreLimit>;
+        QCOMPARE(cores("0::/a/b\n", mountV2, {{"cg/a/cpu.max", "250000 100000\n"}, {"cg/a/b/cpu.max", "max 100000\n"}}),
+                 2.5);
+        const QByteArray mountV1 = "37 36 0:33 / /cpu rw - cgroup cgroup rw,cpu,cpuacct\n";
+        Files files{{"cpu/a/cpu.cfs_quota_us", "-1\n"}, {"cpu/a/cpu.cfs_period_us", "50000\n"}};
+        QCOMPARE(cores("5:cpu,cpuacct:/a\n", mountV1, files), 0);
+        files["cpu/a/cpu.cfs_quota_us"] = "200000\n";
+        QCOMPARE(cores("5:cpu,cpuacct:/a\n", mountV1, files), 4);
+    }
+
     void missingLimitGivesNullopt()
     {
         QCOMPARE(limitWith("", "", {}), 0U);
@@ -62,9 +77,9 @@ private Q_SLOTS:
     }
 };
 
-OCELLUS_SUITE(host_memory, HostMemoryTest);
+OCELLUS_SUITE(cgroup, CgroupTest);
 
 } // namespace
 } // namespace ocellus::test
 
-#include "host_memory_test.moc"
+#include "cgroup_test.moc"

@@ -1,0 +1,52 @@
+#include "ui/render/ring_painter.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ocellus::render {
+namespace {
+
+/// `weight` is from 0 to 256.
+QRgb blendedOver(QRgb under, QRgb over, unsigned weight)
+{
+    const auto mixed = [&](QRgb channels) {
+        return ((over & channels) * weight + (under & channels) * (256 - weight) + (channels & 0x808080)) >> 8U &
+               channels;
+    };
+    return 0xFF000000 | mixed(0xFF00FF) | mixed(0x00FF00);
+}
+
+} // namespace
+
+void paintRing(QImage& canvas, const QRect& clip, QPointF centre, double radius, double width, QRgb colour)
+{
+    const QRect area = clip & canvas.rect();
+    const double inner = radius - width / 2;
+    const double outer = radius + width / 2;
+    const double opacity = 256.0 * qAlpha(colour) / 255;
+    // The first pixel whose centre lies beyond the position.
+    const auto pixelAfter = [](double position, int first, int last) {
+        return static_cast<int>(std::clamp<double>(position + 0.5, first, last + 1));
+    };
+    const int bottom = pixelAfter(centre.y() + outer + 0.5, area.top(), area.bottom());
+    for (int y = pixelAfter(centre.y() - outer - 0.5, area.top(), area.bottom()); y < bottom; ++y) {
+        auto* row = reinterpret_cast<QRgb*>(canvas.scanLine(y));
+        const double down = y + 0.5 - centre.y();
+        const auto halfChord = [down](double reach) {
+            return reach > std::abs(down) ? std::sqrt(reach * reach - down * down) : 0;
+        };
+        const double near = halfChord(inner - 0.5);
+        const double far = halfChord(outer + 0.5);
+        for (const auto& [from, to] : {std::pair(-far, -near), std::pair(near, far)}) {
+            const int right = pixelAfter(centre.x() + to, area.left(), area.right());
+            for (int x = pixelAfter(centre.x() + from, area.left(), area.right()); x < right; ++x) {
+                const double across = x + 0.5 - centre.x();
+                const double distance = std::sqrt(across * across + down * down);
+                const double coverage = std::min(distance + 0.5, outer) - std::max(distance - 0.5, inner);
+                row[x] = blendedOver(row[x], colour, static_cast<unsigned>(qRound(std::max(coverage, 0.0) * opacity)));
+            }
+        }
+    }
+}
+
+} // namespace ocellus::render
