@@ -32,8 +32,8 @@ ocellus_module(engine/io
     PRIVATE Boost::headers OpenCV::imgcodecs OpenCV::imgproc PkgConfig::FFMPEG PkgConfig::MINIZIP TIFF::TIFF
             nlohmann_json::nlohmann_json pugixml::pugixml)
 
-# At -O2, GCC 12 leaves the loops over a row's samples scalar.
-set_source_files_properties(io/video/yuv.cpp PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-fno-trapping-math>")
+# At -O2, GCC 12 leaves the loops over a row's samples scalar. Without fused products, the bytes equal the kernel's.
+set_source_files_properties(io/video/yuv.cpp PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-fno-trapping-math>;-ffp-contract=off")
 
 ocellus_module(engine/document
     PUBLIC engine_analysis engine_pipeline

@@ -3,6 +3,7 @@
 #include "app/cli/json.h"
 #include "engine/diagnostics/bench/benchmark.h"
 #include "engine/diagnostics/bench/tuner.h"
+#include "ui/render/batch_renderer.h"
 
 namespace ocellus::cli {
 namespace {
@@ -10,6 +11,11 @@ namespace {
 Json medianOf(const std::optional<bench::Timing>& timing)
 {
     return timing ? Json(timing->median) : Json();
+}
+
+std::string_view nameOf(bench::BenchResult::Bound bound, const std::array<std::string_view, 3>& names)
+{
+    return names.at(static_cast<std::size_t>(bound));
 }
 
 Json asJson(const bench::BenchResult& result)
@@ -31,7 +37,7 @@ Json asJson(const bench::BenchResult& result)
             {"kernel-ms", kernels},
             {"frames-per-second", result.framesPerSecond()},
             {"floor-ms", result.rooflineMs},
-            {"limit", result.bound == bench::BenchResult::Bound::Bandwidth ? "memory" : "arithmetic"},
+            {"limit", nameOf(result.bound, {"memory", "arithmetic", "transfers"})},
             {"share-of-limit", result.fractionOfPeak()},
             {"opencv", result.baseline},
             {"opencv-cpu-ms", medianOf(result.openCvOnCpu)},
@@ -41,7 +47,7 @@ Json asJson(const bench::BenchResult& result)
 template <typename... Cells>
 void printRow(const Cells&... cells)
 {
-    print(fmt::format("{:<14}{:>11}{:>11}{:>11}{:>11}{:>7}{:>9}{:>10}{:>10}{:>12}{:>11}\n", cells...));
+    print(fmt::format("{:<19}{:>11}{:>11}{:>11}{:>11}{:>7}{:>9}{:>10}{:>10}{:>12}{:>11}\n", cells...));
 }
 
 void printResult(const bench::BenchResult& result)
@@ -54,8 +60,7 @@ void printResult(const bench::BenchResult& result)
     printRow(result.name, fmt::format("{}x{}", measured.shape.width, measured.shape.height),
              time(measured.timing.median), time(measured.timing.min), time(measured.timing.p95), measured.timing.runs,
              measured.found > 0 ? std::to_string(measured.found) : "",
-             fmt::format("{:.0f}% {}", 100 * result.fractionOfPeak(),
-                         result.bound == bench::BenchResult::Bound::Bandwidth ? "mem" : "fma"),
+             fmt::format("{:.0f}% {}", 100 * result.fractionOfPeak(), nameOf(result.bound, {"mem", "fma", "i/o"})),
              measured.frames > 1 ? fmt::format("{:.1f}", result.framesPerSecond()) : "", baseline(result.openCvOnCpu),
              baseline(result.openCvOnOpenCl));
 }
@@ -105,7 +110,8 @@ void bench(const BenchOptions& options, const std::stop_token& stop)
     }
 
     bench::Benchmark benchmark(
-        device, options.skipsOpenCv ? bench::Benchmark::Baselines::Skipped : bench::Benchmark::Baselines::Timed, stop);
+        device, options.skipsOpenCv ? bench::Benchmark::Baselines::Skipped : bench::Benchmark::Baselines::Timed, stop,
+        &render::batchRenderer);
     const std::optional<bench::PeakThroughput> peakThroughput = benchmark.peakThroughput();
     if (!peakThroughput)
         return;

@@ -65,14 +65,14 @@ BatchFiles::Images BatchFiles::encode(const FrameResult& result, const FrameResu
     Images images;
     if (pixelFormat_) {
         images.pixels.result = movesPixels(batch_.pipeline) ? withMissingAsZero(result) : result;
-        images.pixels.encoded = io::encodeFrame(*pixelFormat_, images.pixels.result);
+        images.pixels.encoded = io::encodeFrame(*pixelFormat_, images.pixels.result, allocate_);
     }
     if (!batch_.outputs.annotated.empty() || !batch_.outputs.overlay.empty())
         images.annotated.result = images.overlay = analysis::embedInFullFrame(shown);
     if (annotatedFormat_) {
-        images.annotated.result.image = batch_.renderer.annotate(images.overlay, batch_.appearance);
+        images.annotated.result.image = batch_.renderer.annotate(images.overlay, batch_.appearance, allocate_);
         images.annotated.result.frame.time = sourceTime;
-        images.annotated.encoded = io::encodeFrame(*annotatedFormat_, images.annotated.result);
+        images.annotated.encoded = io::encodeFrame(*annotatedFormat_, images.annotated.result, allocate_);
     }
     return images;
 }

@@ -50,6 +50,7 @@ private:
     io::OutputSeries pixels_, annotated_, overlay_;
     std::vector<io::OutputSeries> others_;
     std::unique_ptr<io::Writer> part_;
+    Allocator allocate_ = pooledAllocator();
 };
 
 TableExportContext tableContextOf(const Batch& batch, std::span<const opencl::DeviceInfo> devices);

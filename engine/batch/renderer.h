@@ -37,7 +37,7 @@ struct ReportOptions {
 /// them.
 struct Renderer {
     /// The result's image with its detections drawn on it, in 8-bit RGB.
-    Image (*annotate)(const FrameResult&, const Appearance&) = nullptr;
+    Image (*annotate)(const FrameResult&, const Appearance&, const Allocator&) = nullptr;
     std::unique_ptr<io::Writer> (*openSvgWriter)(const std::string& path, SvgBackground, const Appearance&) = nullptr;
     std::unique_ptr<io::Writer> (*openReportWriter)(const std::string& path, ReportOptions) = nullptr;
 };

@@ -59,6 +59,8 @@ struct FrameOrigin {
     int slices = 1; ///< More than 1 if the sequence runs through that many slices at each of several time points
 };
 
+struct YuvImage;
+
 /// One time point and one slice, with all its channels and its metadata.
 struct Frame {
     Image image;
@@ -74,6 +76,9 @@ struct Frame {
     std::shared_ptr<const SeriesInfo> series; ///< Of the selected planes. Null if its file states no axes or channels.
 
     double sampleAspect = 1; ///< The width of a video's pixel divided by its height
+
+    /// Set only by FrameSource::readUnconverted(). `image` then has no pixels.
+    std::shared_ptr<const YuvImage> yuv;
 
     /// The width of a pixel divided by its height, in the scene.
     double pixelAspect() const
@@ -157,6 +162,9 @@ public:
 
     /// Throws an Error that gives the cause.
     virtual Frame read(int index, const Allocator& allocate) = 0;
+
+    /// Likewise, but a video may leave its conversion to RGB to the caller. See Frame::yuv.
+    virtual Frame readUnconverted(int index, const Allocator& allocate) { return read(index, allocate); }
 
     /// The frame, if it is already in memory and needs no decoding. Passing it through a decoder thread would take
     /// longer than its upload.

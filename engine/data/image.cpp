@@ -1,5 +1,6 @@
 #include "engine/data/image.h"
 
+#include "engine/base/buffer_pool.h"
 #include "engine/base/error.h"
 
 #include <opencv2/core/fast_math.hpp>
@@ -56,6 +57,16 @@ Shape checkedShape(std::uint64_t width, std::uint64_t height, int channels)
                     channels, width, height, maxChannels, maxSamples / 1'000'000);
     }
     return {static_cast<int>(width), static_cast<int>(height), channels};
+}
+
+Allocator pooledAllocator()
+{
+    constexpr std::size_t maxIdleBytes = std::size_t{64} << 20;
+    const auto make = [](std::size_t bytes) { return std::make_unique<Memory>(allocateOnHeap(bytes)); };
+    return [pool = std::make_shared<BufferPool<Memory>>(make, maxIdleBytes)](std::size_t bytes) {
+        const std::shared_ptr<Memory> block = pool->acquire(bytes);
+        return Memory(block, block->get());
+    };
 }
 
 Memory allocateOnHeap(std::size_t bytes)

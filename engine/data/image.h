@@ -87,6 +87,9 @@ using Allocator = std::function<Memory(std::size_t bytes)>;
 
 Memory allocateOnHeap(std::size_t bytes);
 
+/// An allocator with a buffer pool of its own, for a stream of frames. Fresh pages cost more than drawing on them.
+Allocator pooledAllocator();
+
 /// An image in host memory: top row first, no padding, channels interleaved. Copies share their pixels.
 class Image {
 public:

@@ -1,11 +1,10 @@
 #pragma once
 
+#include "engine/data/yuv_image.h"
 #include "engine/io/images/float_scaling.h"
 
 #include <optional>
 #include <variant>
-
-struct AVFrame;
 
 namespace ocellus::io {
 
@@ -25,6 +24,6 @@ struct EncodedStill {
 };
 
 /// The result of the work on an output frame that needs no file and no other frame, and so can run in parallel.
-using EncodedFrame = std::variant<std::monostate, EncodedStill, std::shared_ptr<AVFrame>>;
+using EncodedFrame = std::variant<std::monostate, EncodedStill, YuvImage>;
 
 } // namespace ocellus::io

@@ -40,11 +40,11 @@ ImageFormat imageFormatOf(const std::string& path, ImagePurpose purpose, int fra
     throw Error(ErrorKind::Usage, "\"{}\" must end in one of {}", path, joined(allowed, ", "));
 }
 
-EncodedFrame encodeFrame(ImageFormat format, const FrameResult& result)
+EncodedFrame encodeFrame(ImageFormat format, const FrameResult& result, const Allocator& allocate)
 {
     if (format == ImageFormat::Png || format == ImageFormat::Jpeg)
         return encodeStill(format, result);
-    return format == ImageFormat::Mp4 ? convertForVideo(result.image) : EncodedFrame();
+    return format == ImageFormat::Mp4 ? convertForVideo(result.image, allocate) : EncodedFrame();
 }
 
 std::unique_ptr<Writer> openImageWriter(const std::string& path, ImagePurpose purpose,

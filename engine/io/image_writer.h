@@ -32,9 +32,9 @@ std::unique_ptr<Writer> openImageWriter(const std::string& path, ImagePurpose pu
                                         const ImageWriterOptions& options);
 
 /// Does the part of a writer's work that can run on any thread.
-EncodedFrame encodeFrame(ImageFormat format, const FrameResult& result);
+EncodedFrame encodeFrame(ImageFormat format, const FrameResult& result, const Allocator& allocate);
 EncodedFrame encodeStill(ImageFormat format, const FrameResult& result);
-EncodedFrame convertForVideo(const Image& image);
+EncodedFrame convertForVideo(const Image& image, const Allocator& allocate = allocateOnHeap);
 
 // The writers for each format. A still is a PNG or a JPEG, and holds one frame.
 std::unique_ptr<Writer> openNpyWriter(const std::string& path);

@@ -1,5 +1,6 @@
 #include "engine/io/inputs.h"
 
+#include "engine/base/ordered_queue.h"
 #include "engine/base/text.h"
 #include "engine/io/file_type.h"
 #include "engine/io/images/animation.h"
@@ -65,19 +66,6 @@ private:
     std::string cause_;
 };
 
-std::pair<OpenedFile, std::vector<SelectedSeries>> openAndSelect(const std::string& path, const PlaneSelection& choice,
-                                                                 OpenErrorPolicy onOpenError)
-{
-    try {
-        const OpenedFile file = openFile(path, choice);
-        return {file, selectSeries(file, choice)};
-    } catch (const Error& error) {
-        if (onOpenError == OpenErrorPolicy::Throw)
-            throw;
-        return {{}, {{std::make_shared<Unreadable>(error.what())}}};
-    }
-}
-
 /// A damaged file with an image extension counts, so that it is reported instead of silently skipped.
 bool isImage(const fs::directory_entry& entry)
 {
@@ -124,6 +112,26 @@ std::vector<std::string> imagesIn(const std::string& folder)
 
 } // namespace
 
+/// A file, and the series selected from it.
+struct Inputs::Opened {
+    OpenedFile file;
+    std::vector<SelectedSeries> selected;
+
+    static Opened from(const std::string& path, const PlaneSelection& choice, OpenErrorPolicy onOpenError)
+    {
+        return platform::whileReading(path, [&]() -> Opened {
+            try {
+                const OpenedFile file = openFile(path, choice);
+                return {file, selectSeries(file, choice)};
+            } catch (const Error& error) {
+                if (onOpenError == OpenErrorPolicy::Throw)
+                    throw;
+                return {{}, {{std::make_shared<Unreadable>(error.what())}}};
+            }
+        });
+    }
+};
+
 Inputs::Inputs(std::span<const std::string> paths, OpenErrorPolicy onOpenError, const PlaneSelection& planes)
 {
     for (const std::string& path : paths)
@@ -140,20 +148,25 @@ void Inputs::add(const Input& input, OpenErrorPolicy onOpenError)
 {
     std::error_code ignored;
     const int first = frameCount_;
-    if (fs::is_directory(input.path, ignored)) {
-        for (const std::string& image : platform::whileReading(input.path, [&] { return imagesIn(input.path); }))
-            addFile(image, input, onOpenError);
-    } else {
-        addFile(input.path, input, onOpenError);
+    const std::vector<std::string> paths =
+        fs::is_directory(input.path, ignored) ? platform::whileReading(input.path, [&] { return imagesIn(input.path); })
+                                              : std::vector{input.path};
+    // Opening mostly waits for the disk or the network, so a folder's files are opened ahead.
+    constexpr int filesAtOnce = 16;
+    OrderedQueue opening(filesAtOnce, 1);
+    for (const std::string& path : paths) {
+        opening.push(0, [&]() -> OrderedQueue::InOrder {
+            return [&, opened = Opened::from(path, input.planes, onOpenError)] { addFile(path, opened, input); };
+        });
     }
+    opening.finish();
     ranges_.push_back({first, frameCount_});
     given_.push_back(input);
 }
 
-void Inputs::addFile(const std::string& path, const Input& within, OpenErrorPolicy onOpenError)
+void Inputs::addFile(const std::string& path, const Opened& opened, const Input& within)
 {
-    const auto [file, selected] =
-        platform::whileReading(path, [&] { return openAndSelect(path, within.planes, onOpenError); });
+    const auto& [file, selected] = opened;
     isCalibrated_ |= file.isCalibrated;
     for (const int fileStart = frameCount_; const SelectedSeries& series : selected) {
         if (constexpr int max = unknownCount - 1; series.frames->frameCount() > max - frameCount_)
@@ -199,9 +212,20 @@ void Inputs::joinSequence(Source& source, const Input& within) const
 
 Frame Inputs::read(int index, const Allocator& allocate)
 {
+    return readBy(&FrameSource::read, index, allocate);
+}
+
+Frame Inputs::readUnconverted(int index, const Allocator& allocate)
+{
+    return readBy(&FrameSource::readUnconverted, index, allocate);
+}
+
+Frame Inputs::readBy(Frame (FrameSource::*method)(int, const Allocator&), int index, const Allocator& allocate) const
+{
     const Source& source = sourceOf(index);
     FrameSource& frames = *source.series.frames;
-    Frame frame = platform::whileReading(source.path, [&] { return frames.read(index - source.firstIndex, allocate); });
+    Frame frame =
+        platform::whileReading(source.path, [&] { return (frames.*method)(index - source.firstIndex, allocate); });
     frame.source = source.name;
     frame.index = index;
     frame.rate = frame.rate ? frame.rate : frames.frameRate();

@@ -24,6 +24,7 @@ public:
 
     int frameCount() const override { return frameCount_; }
     Frame read(int index, const Allocator& allocate) override;
+    Frame readUnconverted(int index, const Allocator& allocate) override;
 
     /// The rate of the first video among the files.
     std::optional<double> frameRate() const override { return frameRate_; }
@@ -58,9 +59,12 @@ public:
     std::vector<std::string> files() const;
 
 private:
+    struct Opened;
+
     void add(const Input& input, OpenErrorPolicy onOpenError);
-    void addFile(const std::string& path, const Input& within, OpenErrorPolicy onOpenError);
+    void addFile(const std::string& path, const Opened& opened, const Input& within);
     void joinSequence(Source& source, const Input& within) const;
+    Frame readBy(Frame (FrameSource::*method)(int, const Allocator&), int index, const Allocator& allocate) const;
 
     std::vector<Input> given_;
     std::vector<Source> sources_;

@@ -1,6 +1,6 @@
 #include "engine/opencl/device.h"
 
-#include "engine/opencl/buffer_pool.h"
+#include "engine/base/buffer_pool.h"
 #include "engine/opencl/device_support.h"
 #include "engine/opencl/opencl.h"
 #include "engine/opencl/program_cache.h"

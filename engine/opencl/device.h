@@ -9,12 +9,15 @@
 #include <memory>
 #include <span>
 
+namespace ocellus::inline base {
+template <typename Block>
+class BufferPool;
+}
+
 namespace ocellus::opencl {
 
 struct BufferObject;
 struct KernelObject;
-template <typename Block>
-class BufferPool;
 
 /// A shared handle to an OpenCL buffer, which returns to its pool when the last handle is destroyed.
 using DeviceBuffer = std::shared_ptr<BufferObject>;

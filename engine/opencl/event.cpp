@@ -3,11 +3,18 @@
 #include "engine/opencl/opencl.h"
 
 #include <algorithm>
+#include <atomic>
 
 namespace ocellus::opencl {
 namespace {
 
 using std::chrono::nanoseconds;
+
+std::uint64_t nextSequence()
+{
+    static std::atomic<std::uint64_t> count;
+    return count++;
+}
 
 /// Negative for a failure.
 cl_int statusOf(cl_event event)
@@ -30,7 +37,7 @@ bool isPlausible(const TimedCommand& command, Clock::time_point seenComplete)
 
 } // namespace
 
-Event::Event(_cl_event* event) : event_(event, clReleaseEvent) {}
+Event::Event(_cl_event* event) : event_(event, clReleaseEvent), sequence_(nextSequence()) {}
 
 bool Event::isComplete() const
 {

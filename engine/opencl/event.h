@@ -30,6 +30,9 @@ public:
     explicit operator bool() const { return event_ != nullptr; }
     _cl_event* handle() const { return event_.get(); }
 
+    /// Whether it was enqueued before the other. An empty Event comes after all.
+    bool isOlderThan(const Event& other) const { return sequence_ < other.sequence_; }
+
     /// Throws if the command failed.
     bool isComplete() const;
 
@@ -47,6 +50,7 @@ private:
     int queryStatus() const noexcept;
 
     std::shared_ptr<_cl_event> event_;
+    std::uint64_t sequence_ = UINT64_MAX;
     mutable bool isSeenComplete_ = false; ///< Cached, to avoid querying the driver again
 };
 

@@ -44,6 +44,13 @@ struct VolumeFormat {
         return {{static_cast<int>(slice.shape.pixels()), depth, slice.shape.channels}, slice.type};
     }
 
+    /// For asRows(): tiles are blocks of whole image rows, with a halo of that many rows and slices.
+    Footprint footprintOfBlocks(int rows, int slices, bool wraps) const
+    {
+        const int rowSamples = slice.shape.width * slice.shape.channels;
+        return {{std::min(rows, slice.shape.height) * rowSamples, slices}, {rowSamples, 1}, wraps};
+    }
+
     GridSize gridSize() const { return {slice.shape.width, slice.shape.height, depth}; }
     bool operator==(const VolumeFormat&) const = default;
 };
@@ -140,6 +147,9 @@ struct Operation {
 
     /// The pixels it needs around a region of interest to detect everything whose centre is inside.
     int (*regionMargin)(const Settings&) = nullptr;
+
+    /// For a volume step with a `record`: whether, with these settings, `acrossSlices` does that work too.
+    bool (*needsOnlyVolumePass)(const Settings&) = [](const Settings&) { return false; };
 
     /// The parts of Settings::scene that it needs.
     bool usesPixelAspect = false, usesRegions = false;

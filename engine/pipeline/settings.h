@@ -214,6 +214,7 @@ struct SceneGeometry {
     double pixelAspect = 1;      ///< See Frame::pixelAspect()
     std::vector<Region> regions; ///< Of interest, in the coordinates of the step's input
     double sliceSpacing = 1;     ///< See PixelSize::sliceSpacing()
+    bool wasRunOnSlices = false; ///< For a pass across slices: the step's `record` has already been applied to each
 
     bool operator==(const SceneGeometry&) const = default;
 };

@@ -11,7 +11,8 @@ ExecutionPlan::ExecutionPlan(const Pipeline& pipeline)
         // A step with no per-frame work becomes a placeholder, so that changing it does not invalidate a cached volume.
         const bool isAcross = step.enabled && (operation.info.volumeSchema ? searchesVolume(pipeline, i)
                                                                            : operation.acrossSlices != nullptr);
-        const bool hasFrameWork = step.enabled && operation.record && !searchesVolume(pipeline, i);
+        const bool hasFrameWork = step.enabled && operation.record && !searchesVolume(pipeline, i) &&
+                                  !operation.needsOnlyVolumePass(step.settings);
         last.list.push_back(hasFrameWork ? step : Step{step.operation, {}, false});
         if (!isAcross)
             continue;

@@ -76,12 +76,16 @@ Error MemoryBudget::outOfMemoryError(const opencl::MemoryNeed& need, const ops::
 opencl::DeviceBuffer MemoryBudget::allocatePersistent(std::size_t bytes)
 {
     try {
-        const opencl::DeviceBuffer buffer = device_.persistentBuffer(bytes);
-        persistentBytes_ += bytes;
-        return {buffer.get(), [this, buffer, bytes](opencl::BufferObject* /*kept*/) { persistentBytes_ -= bytes; }};
+        return counted(device_.persistentBuffer(bytes), bytes);
     } catch (const OutOfDeviceMemory&) {
         return nullptr;
     }
+}
+
+opencl::DeviceBuffer MemoryBudget::counted(const opencl::DeviceBuffer& buffer, std::size_t bytes)
+{
+    persistentBytes_ += bytes;
+    return {buffer.get(), [this, buffer, bytes](opencl::BufferObject* /*kept*/) { persistentBytes_ -= bytes; }};
 }
 
 MemoryBudget::Claim::Claim(MemoryBudget& budget, std::size_t bytes)

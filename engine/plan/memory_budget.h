@@ -38,6 +38,9 @@ public:
     /// Allocates a buffer that reduces available() for as long as it lives. Returns null if the allocation fails.
     opencl::DeviceBuffer allocatePersistent(std::size_t bytes);
 
+    /// Likewise, for a buffer of that size that is already allocated.
+    opencl::DeviceBuffer counted(const opencl::DeviceBuffer& buffer, std::size_t bytes);
+
     /// A scoped reservation. It is granted when it is the oldest, or fits together with all older claims.
     class Claim {
     public:

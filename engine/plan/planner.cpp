@@ -99,6 +99,11 @@ FramePlan Planner::plan(const StepRange& steps, PixelFormat input, bool wantsPix
     return plan;
 }
 
+std::shared_ptr<const Stage> Planner::conversionOf(const YuvFormat& format, PixelFormat packed)
+{
+    return find(format, packed).stage;
+}
+
 void Planner::growLists(const Stage& stage, std::span<const std::uint32_t> listLengths)
 {
     const auto cached = std::ranges::find(cache_, &stage, [](const CacheEntry& entry) { return entry.stage.get(); });
@@ -119,6 +124,10 @@ void Planner::record(CacheEntry& cached)
     TileableWork work{.input = cached.input};
     if (const auto* step = std::get_if<Step>(&cached.work))
         work = TileableWork::of(*step, cached.input);
+    else if (const auto* yuv = std::get_if<YuvFormat>(&cached.work))
+        work.record = [yuv](opencl::Recorder& recorder, const opencl::DeviceImage& packed) {
+            return ops::convertYuv(recorder, packed, *yuv);
+        };
     else
         work.record = std::get<Layout>(cached.work) == Layout::Split ? ops::splitChannels : ops::joinChannels;
     cached.mapping = work.footprint.mapping;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/data/yuv_image.h"
 #include "engine/ops/operation.h"
 #include "engine/plan/stage.h"
 
@@ -45,6 +46,9 @@ public:
     /// With `wantsPixels`, the last stage converts the output to the host's interleaved layout.
     FramePlan plan(const StepRange& steps, PixelFormat input, bool wantsPixels);
 
+    /// The stage that converts a video frame's packed planes to RGB.
+    std::shared_ptr<const Stage> conversionOf(const YuvFormat& format, PixelFormat packed);
+
     /// Call it when a list of the stage overflowed. Later plans get a stage whose lists hold these lengths.
     void growLists(const Stage& stage, std::span<const std::uint32_t> listLengths);
 
@@ -52,7 +56,7 @@ public:
 
 private:
     enum class Layout { Split, Join };
-    using Work = std::variant<Layout, Step>;
+    using Work = std::variant<Layout, YuvFormat, Step>;
 
     struct CacheEntry {
         Work work;

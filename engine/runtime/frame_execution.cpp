@@ -214,8 +214,12 @@ Task executeInProcess(JobContext& context, const plan::StepRange& steps, FrameSt
         const plan::FramePlan plan =
             resources.planner.plan(steps, state.format(), destination.wantsPixels || destination.volume);
         const bool keepsStages = destination.reuse == Reuse::Steps && resources.budget.allows(plan.need(true));
-        const opencl::MemoryNeed need = plan.need(keepsStages);
-        if (plan.entries.empty() || !resources.budget.allows(need))
+        opencl::MemoryNeed need = plan.need(keepsStages);
+        // With no step to run, a preview still keeps its input on the device for the next one.
+        const bool keepsOnlyInput = plan.entries.empty() && destination.volume && destination.reuse != Reuse::Nothing;
+        if (keepsOnlyInput)
+            need.add(plan.input.bytes());
+        if ((plan.entries.empty() && !keepsOnlyInput) || !resources.budget.allows(need))
             break;
         for (const plan::FramePlan::Entry& entry : plan.entries)
             co_await context.awaitKernels(*entry.stage);

@@ -1,5 +1,7 @@
 #include "engine/runtime/frame_streamer.h"
 
+#include "engine/runtime/video_conversion.h"
+
 namespace ocellus::runtime {
 namespace {
 
@@ -14,8 +16,8 @@ std::future<Decoded> startDecoding(JobContext& context, int index)
     TaskQueue& pool = context.job().source->isSequential() ? resources.videoDecoder : resources.decoders;
     return context.runOn(pool, [&device = resources.device, index](const Job& job) -> Decoded {
         const Clock::time_point start = Clock::now();
-        Frame frame = job.source->read(index, [&](std::size_t bytes) { return device.pinnedMemory(bytes); });
-        const std::size_t bytes = frame.image.bytes().size();
+        Frame frame = job.source->readUnconverted(index, [&](std::size_t bytes) { return device.pinnedMemory(bytes); });
+        const std::size_t bytes = frame.image.format().bytes();
         return {std::move(frame),
                 {Lane::Decode, "decode", start, Clock::now(), index, -1, TaskQueue::currentSlot(), bytes}};
     });
@@ -192,6 +194,9 @@ Task FrameStreamer::fetch(int index, FrameState& state, std::optional<Error>& un
             unreadable = error;
         }
     }
+    opencl::DeviceBuffer onDevice;
+    if (frame.yuv)
+        co_await convertToRgb(context_, frame, onDevice);
     state.result.image = frame.image;
     if (reuse_ != Reuse::Nothing && !unreadable) {
         previewCache.frame = frame;
@@ -199,6 +204,8 @@ Task FrameStreamer::fetch(int index, FrameState& state, std::optional<Error>& un
     }
     if (!unreadable && context_.job().overrides != InputOverrides())
         co_await applyOverrides(context_, state.result);
+    if (onDevice && state.result.image.memory() == frame.image.memory())
+        state.stepOutputs.input = onDevice;
     if (const SampleType type = deviceTypeOf(frame.image.type()); !unreadable && type != frame.image.type()) {
         state.stored = state.result.image;
         const auto convert = [image = state.stored, type](const Job& /*job*/) { return image.as(type); };
@@ -226,8 +233,9 @@ FrameDestination FrameStreamer::prepare(const FrameState& state, const plan::Ste
 {
     ExecutorResources& resources = context_.resources;
     const PixelFormat format = state.format();
-    // Three frames keep the three queues busy. Small frames finish so quickly that more must be queued.
-    constexpr std::size_t queuedBytes = std::size_t{16} << 20;
+    // Three frames keep the three queues busy. A GPU finishes most frames so quickly that more must be queued.
+    const std::size_t queuedBytes = std::size_t{resources.device.info().type == opencl::DeviceType::Cpu ? 16U : 64U}
+                                    << 20;
     constexpr std::size_t ringBytes = std::size_t{1} << 30;
     maxExecuting_ = static_cast<int>(std::clamp<std::size_t>(queuedBytes / format.bytes(), 3, 8));
     const std::size_t bytesInAndOut = format.bytes() + format.shape.samples() * sizeof(float);

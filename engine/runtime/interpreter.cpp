@@ -41,7 +41,10 @@ void Interpreter::supply(CommandBatch& commands, const plan::Stage& stage, openc
     const opencl::Recording& recording = stage.recording;
     const opencl::BufferPlan& plan = recording.buffers[opencl::indexOf(id)];
     if (id == opencl::Recording::inputId || plan.kind == opencl::BufferPlan::Kind::Further) {
-        bind(id, commands.load(id == opencl::Recording::inputId ? input_() : further_(), recording.inputArea));
+        const Surface from = id == opencl::Recording::inputId ? input_() : further_();
+        const bool needsCopy = !from.wholeBuffer() || recording.inputArea != from.whole();
+        bind(id, needsCopy ? commands.load(from, recording.inputArea) : from.wholeBuffer());
+        commands.keep(buffers_.at(id));
     } else if (plan.kind == opencl::BufferPlan::Kind::Constant) {
         opencl::DeviceBuffer& uploaded = stage.constants[opencl::indexOf(id)];
         if (!uploaded)

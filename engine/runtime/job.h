@@ -17,7 +17,7 @@ namespace ocellus::runtime {
 /// volume can be shown with Executor::requestVolumeView().
 enum class Reuse {
     Nothing,
-    Input, ///< The decoded and uploaded frame
+    Input, ///< The decoded and uploaded frame, or the volume of the unfiltered frames
     Steps, ///< Also the outputs of the steps before the first changed one
 };
 

@@ -10,15 +10,23 @@
 namespace ocellus::runtime {
 namespace {
 
-ops::VolumePass workOf(const plan::Phase& phase, const ops::VolumeFormat& input)
+ops::VolumePass workOf(const plan::Phase& phase, const Pipeline& resolved, const ops::VolumeFormat& input)
 {
-    const Step& step = phase.steps.list.front();
-    return ops::operationOf(step).acrossSlices(step.settings, input);
+    const Step& given = phase.steps.list.front();
+    const ops::Operation& operation = ops::operationOf(given);
+    Settings settings = resolved[phase.steps.first].settings;
+    settings.scene.wasRunOnSlices = operation.record && !operation.needsOnlyVolumePass(given.settings);
+    try {
+        return operation.acrossSlices(settings, input);
+    } catch (const Error& error) {
+        throw error.inStep(phase.steps.first, operation.info.name);
+    }
 }
 
 /// Estimates memory by propagating the first frame's format through the phases, without running anything.
-plan::MemoryEstimate estimate(JobContext& context, const plan::ExecutionPlan& executionPlan, const FrameState& first)
+plan::MemoryEstimate estimate(JobContext& context, const Pipeline& resolved, const FrameState& first)
 {
+    const plan::ExecutionPlan executionPlan(resolved);
     const Job& job = context.job();
     ops::VolumeFormat format{first.format(), job.frames.size(), first.result.frame.pixelSize};
     plan::MemoryEstimate estimate{.cap = context.resources.budget.cap()};
@@ -39,7 +47,7 @@ plan::MemoryEstimate estimate(JobContext& context, const plan::ExecutionPlan& ex
         else if (phase.steps.list.front().operation->volumeSchema)
             continue;
         else
-            format = workOf(phase, format).output;
+            format = workOf(phase, resolved, format).output;
         estimate.volumes += format.asRows().bytes();
     }
     pass(executionPlan.last);
@@ -79,9 +87,13 @@ FrameResult projectionResult(const Volume& volume, const ops::VolumePass& work, 
 }
 
 /// Applies the phase's step to the volume, and replaces the volume with the result.
-Task runAcrossSlices(JobContext& context, const plan::Phase& phase, std::shared_ptr<Volume>& volume)
+Task runAcrossSlices(JobContext& context, const plan::Phase& phase, PipelineResolver& resolver,
+                     std::shared_ptr<Volume>& volume)
 {
-    const ops::VolumePass work = workOf(phase, volume->format());
+    const FrameResult first = volume->slices().front();
+    if (resolver.dependsOn(first.frame))
+        co_await resolver.resolveFor(first.frame, {});
+    const ops::VolumePass work = workOf(phase, resolver.pipeline(), volume->format());
     const std::shared_ptr<Volume> output = Volume::make(context.resources, work.output, 0, Volume::Overflow::ToHost);
     TiledRun run{
         {volume->format().asRows(), work.footprint, work.record}, context.job().frames.begin, phase.steps.first, true};
@@ -164,7 +176,7 @@ public:
                 co_await detect(phase.steps.first);
                 cacheVolume(phase, volume_);
             } else {
-                co_await runAcrossSlices(context_, phase, volume_);
+                co_await runAcrossSlices(context_, phase, resolver_, volume_);
                 cacheVolume(phase, volume_);
             }
             if (!volume_)
@@ -173,6 +185,8 @@ public:
 
         // A volume that is only written to a file is streamed, so slices that do not fit the device can be dropped.
         const bool changesSlices = !volume_ || std::ranges::any_of(executionPlan_.last.list, &Step::enabled);
+        if (!changesSlices && !job_.onFrame && !job_.onProgress && !job_.onSpans)
+            co_return;
         std::optional<Volume::Overflow> volumeOverflow;
         if (executionPlan_.endsAsVolume && usesCache_ && changesSlices)
             volumeOverflow = Volume::Overflow::ToHost;
@@ -225,7 +239,8 @@ private:
         const auto outdated =
             std::ranges::mismatch(previewCache.volumes, executionPlan_.phases,
                                   [this](const PreviewCache::CachedVolume& cached, const plan::Phase& phase) {
-                                      return job_.reuse == Reuse::Steps && cached.phase == phase &&
+                                      const bool isInput = std::ranges::none_of(phase.steps.list, &Step::enabled);
+                                      return (job_.reuse == Reuse::Steps || isInput) && cached.phase == phase &&
                                              cached.volume->isComplete();
                                   })
                 .in1;
@@ -249,8 +264,9 @@ private:
         };
         if (!volume_ && job_.onEstimate) {
             options.onFirstFrame = [this](const FrameState& first) {
-                context_.deliver([memory = estimate(context_, plan::ExecutionPlan(resolver_.pipeline()), first)](
-                                     const Job& job) { job.onEstimate(memory); });
+                context_.deliver([memory = estimate(context_, resolver_.pipeline(), first)](const Job& job) {
+                    job.onEstimate(memory);
+                });
             };
         }
         FrameStreamer frames(context_, std::move(options), resolver_);

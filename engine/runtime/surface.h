@@ -25,6 +25,12 @@ struct Surface {
         return {format, {{0, format.shape.height, nullptr, std::move(buffer)}}};
     }
 
+    /// The buffer that starts with all of the pixels, if there is one.
+    opencl::DeviceBuffer wholeBuffer() const
+    {
+        return bands.size() == 1 && bands.front().offset == 0 ? bands.front().buffer : nullptr;
+    }
+
     Box whole() const { return Box::of(format.shape.size()); }
     std::size_t pitch() const { return format.shape.width * format.pixelBytes(); }
 };

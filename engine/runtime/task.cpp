@@ -38,15 +38,15 @@ opencl::Event Task::awaitedEvent() const
 
 bool TaskGroup::advance()
 {
-    // Commands finish almost in order and status queries are slow, so stop querying after the first unfinished one.
+    // Commands finish almost in order and status queries are slow, so skip those after an unfinished one.
     bool moved = false;
-    bool deviceIsBusy = false;
+    opencl::Event unfinished;
     for (auto member = members_.begin(); member != members_.end();) {
-        const bool awaitsDevice = bool(member->awaitedEvent());
-        if (!awaitsDevice || !deviceIsBusy) {
+        if (const opencl::Event awaited = member->awaitedEvent(); !awaited || awaited.isOlderThan(unfinished)) {
             const bool hasMoved = member->advance();
             moved |= hasMoved;
-            deviceIsBusy |= awaitsDevice && !hasMoved;
+            if (awaited && !hasMoved)
+                unfinished = awaited;
         }
         member->rethrow();
         member = member->isDone() ? members_.erase(member) : std::next(member);
@@ -56,11 +56,12 @@ bool TaskGroup::advance()
 
 opencl::Event TaskGroup::awaitedEvent() const
 {
+    opencl::Event oldest;
     for (const Task& member : members_) {
-        if (opencl::Event event = member.awaitedEvent())
-            return event;
+        if (const opencl::Event event = member.awaitedEvent(); event.isOlderThan(oldest))
+            oldest = event;
     }
-    return {};
+    return oldest;
 }
 
 void TaskGroup::cancelAll()

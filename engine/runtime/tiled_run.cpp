@@ -80,9 +80,13 @@ private:
                        ? launch.pass <= pass
                        : launch.scope == opencl::LaunchScope::Reduction && launch.pass == pass;
         };
+        const bool isWhole = tile.isWholeImage && tile.area == Box::of(tile.imageSize);
+        const opencl::DeviceBuffer target = makesImage(pass) && isWhole ? run_.output().wholeBuffer() : nullptr;
+        if (target)
+            interpreter_.bind(recording.output.id, target);
         CommandBatch commands(context_, run_.frame);
         co_await interpreter_.run(commands, stage, isInPass);
-        if (makesImage(pass)) {
+        if (makesImage(pass) && !target) {
             const Box made = run_.work.footprint.output ? tile.core : tile.area;
             commands.transfer(Surface::of(interpreter_.buffer(recording.output.id), recording.output.format()),
                               tile.core.translated(-made.left, -made.top), run_.output(), made.left, made.top);

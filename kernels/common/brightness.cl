@@ -1,6 +1,7 @@
 // The brightness of an image of type SAMPLE, and its quantisation.
 
 #include "kernels/common/brightness_constants.h"
+#include "kernels/common/join.cl"
 
 static inline float brightness(global const SAMPLE* samples, int pixels, int channels, int pixel)
 {
@@ -13,6 +14,20 @@ static inline float brightness(global const SAMPLE* samples, int pixels, int cha
     for (int channel = 0; channel < channels; ++channel)
         sum += samples[channel * pixels + pixel];
     return sum / channels;
+}
+
+enum { RunPixels = 8 };
+
+// The brightness of the pixels from `pixel` on, and NaN after `count` of them.
+static inline float8 brightnessOfRun(global const SAMPLE* samples, int pixels, int channels, int pixel, int count)
+{
+    if (channels == 1 && count >= RunPixels && pixel % RunPixels == 0)
+        return convert_float8(*(global const JOIN(SAMPLE, 8)*)(samples + pixel));
+    float values[RunPixels];
+#pragma unroll
+    for (int i = 0; i < RunPixels; ++i)
+        values[i] = i < count ? brightness(samples, pixels, channels, pixel + i) : NAN;
+    return vload8(0, values);
 }
 
 // A uint that sorts like the float, since OpenCL 1.2 has no float atomics.

@@ -8,7 +8,15 @@
 
 // Strided loops over 0..count: across the work-items of a group, across all work-items, and across the groups.
 #define FOR_LOCAL(i, count) for (int i = GROUP == 1 ? 0 : (int)get_local_id(0); i < (count); i += GROUP)
+#if GROUP == 1
+// On a CPU each work-item takes one contiguous part, which suits the cache.
+#define FOR_EACH_ITEM(i, count)                                                                                        \
+    for (uint i##Count = (count), i##Part = i##Count / (uint)get_global_size(0) + 1, i = get_global_id(0) * i##Part,   \
+              i##Stop = min(i + i##Part, i##Count);                                                                    \
+         i < i##Stop; ++i)
+#else
 #define FOR_EACH_ITEM(i, count) for (uint i = get_global_id(0), end = (count); i < end; i += get_global_size(0))
+#endif
 #define FOR_EACH_GROUP(i, count) for (uint i = get_group_id(0), end = (count); i < end; i += get_num_groups(0))
 
 // A GPU keeps an array in registers only if every index is a constant.

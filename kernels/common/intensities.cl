@@ -66,16 +66,21 @@ KERNEL_1D void sampleIntensities(global const SAMPLE* restrict image, Box area, 
             samples[i] = sampleAt(image, stored, channels, pixel - area.xy, further - area.xy);
     }
 
-    float2 largest = -FLT_MAX;
-    FOR_EACH_GROUP (y, stored.y) {
-#pragma unroll 8
-        FOR_LOCAL (x, stored.x) {
-            const float value = brightness(image, stored.x * stored.y, channels, y * stored.x + x);
-            if (isfinite(value) && inBox(core, area.xy + (int2)(x, y)))
-                largest = max(largest, (float2)(value, -value));
+    float8 highest = -FLT_MAX;
+    float8 lowest = FLT_MAX;
+    FOR_EACH_GROUP (y, extentOf(core).y) {
+#pragma unroll 2
+        FOR_LOCAL (run, (extentOf(core).x + RunPixels - 1) / RunPixels) {
+            const int2 first = core.xy + (int2)(run * RunPixels, y);
+            const float8 values =
+                brightnessOfRun(image, stored.x * stored.y, channels, indexIn(area, first), core.z - first.x);
+            highest = values > highest && values < INFINITY ? values : highest;
+            lowest = values < lowest && values > -INFINITY ? values : lowest;
         }
     }
-    largest = groupReduceMax(largest.xyxy, parts).xy;
+    const float8 halves = (float8)(max(highest.lo, highest.hi), -min(lowest.lo, lowest.hi));
+    const float4 quarters = max(halves.even, halves.odd);
+    const float2 largest = groupReduceMax(max(quarters.even, quarters.odd).xyxy, parts).xy;
     if (isGroupLeader()) {
         atomic_max(extremes, floatToOrderedUint(largest.x));
         atomic_max(extremes + 1, floatToOrderedUint(largest.y));

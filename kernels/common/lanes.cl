@@ -7,6 +7,7 @@
 typedef float FloatVec;
 typedef int IntVec;
 #define TO_FLOAT_VEC(ints) ((float)(ints))
+#define TO_INT_VEC(floats) ((int)(floats))
 #define LOAD_RAW_VEC(address) (*(address))
 #define STORE_VEC(lanes, address) (*(address) = (lanes))
 #define ANY_LANE(truths) ((truths) != 0)
@@ -16,6 +17,7 @@ typedef int IntVec;
 typedef JOIN(float, LANES) FloatVec;
 typedef JOIN(int, LANES) IntVec;
 #define TO_FLOAT_VEC JOIN(convert_float, LANES)
+#define TO_INT_VEC JOIN(convert_int, LANES)
 #define LOAD_RAW_VEC(address) JOIN(vload, LANES)(0, address)
 #define STORE_VEC(lanes, address) JOIN(vstore, LANES)(lanes, 0, address)
 #define ANY_LANE any

@@ -10,16 +10,23 @@
 #include "kernels/common/box.cl"
 #include "kernels/common/gradient_stats.cl"
 #include "kernels/common/group.cl"
+#include "kernels/common/lane_bits.cl"
+#include "kernels/common/sample_lanes.cl"
 #include "kernels/common/sobel.cl"
 #include "kernels/edges/canny_constants.h"
 
 enum { StrongNode = 0, NoNode = -1 };
-enum { NoEdge, WeakEdge, StrongEdge };
-enum { TilePixels = TILE_X * TILE_Y, PaddedWidth = TILE_X + 2, PaddedPixels = PaddedWidth * (TILE_Y + 2) };
+enum {
+    TilePixels = TILE_X * TILE_Y,
+    PaddedWidth = VEC_COUNT(TILE_X + 2) * LANES,
+    PaddedPixels = PaddedWidth * (TILE_Y + 2)
+};
 
-#if TILE_X > 252
-#error "A step to the next row must fit a byte"
-#endif
+// Once a pixel is classified, one of these replaces its step across the edge, which is positive.
+enum { NoEdge = 0, WeakEdge = -1, StrongEdge = -2 };
+
+// The CPU tuning joins the blocks in one work-item, which is quicker than paying for atomics.
+enum { IsSequential = GROUP * GROUPS == 1 };
 
 // A macro, since OpenCL C 1.2 has no generic address space. `parents[i]` is the parent of node i + 1.
 #define DEFINE_UNITE(unite, space, read, lower)                                                                        \
@@ -37,8 +44,11 @@ enum { TilePixels = TILE_X * TILE_Y, PaddedWidth = TILE_X + 2, PaddedPixels = Pa
     }
 
 #define READ_ATOMICALLY(address) atomic_or(address, 0)
-DEFINE_UNITE(uniteGlobally, global, READ_ATOMICALLY, atomic_min)
-DEFINE_UNITE(uniteLocally, local, READ_ATOMICALLY, atomic_min)
+#define READ_GLOBAL(address) (IsSequential ? *(address) : READ_ATOMICALLY(address))
+#define READ_LOCAL(address) (GROUP == 1 ? *(address) : READ_ATOMICALLY(address))
+#define LOWER_LOCAL(address, value) (GROUP == 1 ? (*(address) = (value), higher) : atomic_min(address, value))
+DEFINE_UNITE(uniteGlobally, global, READ_GLOBAL, atomic_min)
+DEFINE_UNITE(uniteLocally, local, READ_LOCAL, LOWER_LOCAL)
 
 // A negative threshold means automatic.
 static inline float2 chooseThresholds(float low, float high, global const GradientStats* levels)
@@ -51,40 +61,87 @@ static inline float2 chooseThresholds(float low, float high, global const Gradie
     return (float2)(low < 0 ? lowToHigh * high : low, high);
 }
 
-// The offset, within the padded block, of the neighbour across the edge.
-static inline uchar stepAcross(float2 gradient)
+// strongestSobel() of LANES pixels.
+__attribute__((always_inline)) static inline void sobelOfLanes(Image image, int x, int y, FloatVec* across,
+                                                               FloatVec* down)
 {
-    const float2 size = fabs(gradient);
-    if (size.y < tangentOfSector * size.x)
-        return 1;
-    if (size.y - 2 * size.x > tangentOfSector * size.x)
-        return PaddedWidth;
-    return (gradient.x < 0) != (gradient.y < 0) ? PaddedWidth - 1 : PaddedWidth + 1;
-}
-
-static inline uchar classify(local const float* magnitude, int step, float2 thresholds)
-{
-    const bool straight = step == 1 || step == PaddedWidth;
-    const bool peaks =
-        *magnitude > magnitude[-step] && (*magnitude > magnitude[step] || (straight && *magnitude == magnitude[step]));
-    if (!peaks || *magnitude <= thresholds.x)
-        return NoEdge;
-    return *magnitude > thresholds.y ? StrongEdge : WeakEdge;
-}
-
-static inline void linkWeakPixel(local const uchar* kinds, local int* parents, int i)
-{
-    const int x = i % TILE_X;
-    const int y = i / TILE_X;
-    for (int row = max(y - 1, 0); row <= min(y + 1, TILE_Y - 1); ++row) {
-        for (int column = max(x - 1, 0); column <= min(x + 1, TILE_X - 1); ++column) {
-            const int other = row * TILE_X + column;
-            if (kinds[other] == StrongEdge)
-                uniteLocally(parents, i + 1, StrongNode);
-            else if (kinds[other] == WeakEdge && other < i)
-                uniteLocally(parents, i + 1, other + 1);
+    for (int channel = 0; channel < image.channels; ++channel) {
+        FloatVec v[3][3];
+        const bool isInterior = LANES > 1 && x > 0 && x + LANES < image.width;
+#pragma unroll
+        for (int i = 0; i < 9; ++i) {
+            global const SAMPLE* row =
+                image.samples + (channel * image.height + clamp(y + i / 3 - 1, 0, image.height - 1)) * image.width;
+            v[i / 3][i % 3] =
+                isInterior ? LOAD_VEC(row + x + i % 3 - 1) : TO_FLOAT_VEC(loadClamped(row, x + i % 3 - 1, image.width));
         }
+        const FloatVec falling = v[2][2] - v[0][0];
+        const FloatVec rising = v[0][2] - v[2][0];
+        const FloatVec ownAcross = falling + rising + 2 * (v[1][2] - v[1][0]);
+        const FloatVec ownDown = falling - rising + 2 * (v[2][1] - v[0][1]);
+        const IntVec isStronger =
+            channel == 0 ? (IntVec)-1 : fabs(ownAcross) + fabs(ownDown) > fabs(*across) + fabs(*down);
+        *across = isStronger ? ownAcross : *across;
+        *down = isStronger ? ownDown : *down;
     }
+}
+
+// The offset, within the padded block, of the neighbour across the edge.
+static inline IntVec stepAcross(FloatVec across, FloatVec down)
+{
+    const FloatVec sector = tangentOfSector * fabs(across);
+    const IntVec diagonal = (across < 0) != (down < 0) ? (IntVec)(PaddedWidth - 1) : (IntVec)(PaddedWidth + 1);
+    return fabs(down) < sector ? (IntVec)1 : fabs(down) - 2 * fabs(across) > sector ? (IntVec)PaddedWidth : diagonal;
+}
+
+// A CPU has no quick gather, so it loads all four neighbours on that side.
+static inline FloatVec neighbourAt(local const float* magnitude, IntVec step, int side)
+{
+#if LANES == 1
+    return magnitude[side * step];
+#else
+    const FloatVec straight = step == 1 ? LOAD_VEC(magnitude + side) : LOAD_VEC(magnitude + side * PaddedWidth);
+    return step == PaddedWidth - 1   ? LOAD_VEC(magnitude + side * (PaddedWidth - 1))
+           : step == PaddedWidth + 1 ? LOAD_VEC(magnitude + side * (PaddedWidth + 1))
+                                     : straight;
+#endif
+}
+
+static inline IntVec classify(local const float* magnitude, IntVec step, float2 thresholds)
+{
+    const FloatVec own = LOAD_VEC(magnitude);
+    const FloatVec after = neighbourAt(magnitude, step, 1);
+    const IntVec isStraight = step == 1 || step == PaddedWidth;
+    const IntVec peaks = own > neighbourAt(magnitude, step, -1) && (own > after || (isStraight && own == after));
+    return peaks && own > thresholds.x ? (own > thresholds.y ? (IntVec)StrongEdge : (IntVec)WeakEdge) : (IntVec)NoEdge;
+}
+
+static inline int paddedIndexOf(uint i)
+{
+    return (i / TILE_X + 1) * PaddedWidth + i % TILE_X + 1;
+}
+
+// The padding is never classified, so it matches no kind of edge.
+static inline void linkWeakPixel(local const int* kinds, local int* parents, int i)
+{
+    local const int* own = kinds + paddedIndexOf(i);
+    bool touchesStrong = false;
+#pragma unroll
+    for (int other = 0; other < 9; ++other) {
+        const int kind = own[(other / 3 - 1) * PaddedWidth + other % 3 - 1];
+        touchesStrong |= kind == StrongEdge;
+        if (other < 4 && kind == WeakEdge)
+            uniteLocally(parents, i + 1, i + 1 + (other / 3 - 1) * TILE_X + other % 3 - 1);
+    }
+    if (touchesStrong)
+        uniteLocally(parents, i + 1, StrongNode);
+}
+
+static inline int imageLabelOf(local const int* parents, int root, int2 corner, int width)
+{
+    while (root > StrongNode && parents[root - 1] != root)
+        root = parents[root - 1];
+    return root > StrongNode ? (corner.y + (root - 1) / TILE_X) * width + corner.x + (root - 1) % TILE_X + 1 : root;
 }
 
 KERNEL_1D void thinAndLink(global const SAMPLE* restrict input, int width, int height, int channels, Box linked,
@@ -92,82 +149,116 @@ KERNEL_1D void thinAndLink(global const SAMPLE* restrict input, int width, int h
                            global int* restrict labels)
 {
     local float magnitudes[PaddedPixels];
-    local uchar steps[PaddedPixels];
-    local uchar kinds[TilePixels];
+    local int kinds[PaddedPixels];
     local int parents[TilePixels];
 
     const Image image = {input, width, height, channels};
     const int left = get_group_id(0) * TILE_X;
     const int top = get_group_id(1) * TILE_Y;
-    FOR_LOCAL (i, PaddedPixels) {
-        const int x = left + i % PaddedWidth - 1;
-        const int y = top + i / PaddedWidth - 1;
-        const float2 gradient = contains(image, x, y) ? strongestSobel(image, x, y) : (float2)0;
+    FOR_LOCAL (run, PaddedPixels / LANES) {
+        const int x = left + (uint)run * LANES % PaddedWidth - 1;
+        const int y = top + (uint)run * LANES / PaddedWidth - 1;
+        FloatVec across = 0;
+        FloatVec down = 0;
+        if ((uint)y < height && x < width)
+            sobelOfLanes(image, x, y, &across, &down);
+        const FloatVec column = (float)x + laneIndices();
+        const FloatVec norm = column >= 0 && column < (float)width ? fabs(across) + fabs(down) : (FloatVec)0;
         // NaN fails every comparison, so missing data makes no edge, and neither does the pixel beside it.
-        magnitudes[i] = isinf(l1Norm(gradient)) ? NAN : l1Norm(gradient);
-        steps[i] = stepAcross(gradient);
+        STORE_VEC(norm < INFINITY ? norm : (FloatVec)NAN, magnitudes + run * LANES);
+        STORE_VEC(stepAcross(across, down), kinds + run * LANES);
     }
     syncGroup();
 
     const float2 thresholds = chooseThresholds(low, high, levels);
     if (high < 0 && get_global_id(0) == 0 && get_global_id(1) == 0)
         *chosen = thresholds;
-    FOR_LOCAL (i, TilePixels) {
-        const int padded = (i / TILE_X + 1) * PaddedWidth + i % TILE_X + 1;
-        const bool counts = inBox(linked, (int2)(left + i % TILE_X, top + i / TILE_X));
-        kinds[i] = counts ? classify(magnitudes + padded, steps[padded], thresholds) : NoEdge;
-        parents[i] = kinds[i] == WeakEdge ? i + 1 : kinds[i] == StrongEdge ? StrongNode : NoNode;
+    FOR_LOCAL (run, TilePixels / LANES) {
+        const uint i = run * LANES;
+        const int padded = paddedIndexOf(i);
+        const FloatVec x = (float)(left + i % TILE_X) + laneIndices();
+        const int y = top + i / TILE_X;
+        IntVec kind = NoEdge;
+        if (y >= linked.y && y < linked.w)
+            kind = x >= (float)linked.x && x < (float)linked.z
+                       ? classify(magnitudes + padded, LOAD_RAW_VEC(kinds + padded), thresholds)
+                       : kind;
+        STORE_VEC(kind, kinds + padded);
+        const IntVec own = (int)(i + 1) + TO_INT_VEC(laneIndices());
+        STORE_VEC(kind == WeakEdge ? own : kind == StrongEdge ? (IntVec)StrongNode : (IntVec)NoNode, parents + i);
     }
     syncGroup();
 
-    FOR_LOCAL (i, TilePixels) {
-        if (kinds[i] == WeakEdge)
-            linkWeakPixel(kinds, parents, i);
+    FOR_LOCAL (run, TilePixels / LANES) {
+        FOR_TRUE_LANES (lane, LOAD_RAW_VEC(kinds + paddedIndexOf(run * LANES)) == WeakEdge)
+            linkWeakPixel(kinds, parents, run * LANES + lane);
     }
     syncGroup();
 
-    FOR_LOCAL (i, TilePixels) {
-        int root = parents[i];
-        while (root > StrongNode && parents[root - 1] != root)
-            root = parents[root - 1];
-        if (root > StrongNode)
-            root = (top + (root - 1) / TILE_X) * width + left + (root - 1) % TILE_X + 1;
-        if (contains(image, left + i % TILE_X, top + i / TILE_X))
-            labels[(top + i / TILE_X) * width + left + i % TILE_X] = root;
+    FOR_LOCAL (run, TilePixels / LANES) {
+        const int2 pixel = (int2)(left + (uint)run * LANES % TILE_X, top + (uint)run * LANES / TILE_X);
+        if (!contains(image, pixel.x, pixel.y))
+            continue;
+        local const int* own = parents + run * LANES;
+        global int* target = labels + (pixel.y * width + pixel.x);
+        if (LANES > 1 && pixel.x + LANES <= width) {
+            STORE_VEC(LOAD_RAW_VEC(own), target);
+            FOR_TRUE_LANES (lane, LOAD_RAW_VEC(own) > StrongNode)
+                target[lane] = imageLabelOf(parents, own[lane], (int2)(left, top), width);
+            continue;
+        }
+        for (int lane = 0; lane < min(LANES, width - pixel.x); ++lane)
+            target[lane] = imageLabelOf(parents, own[lane], (int2)(left, top), width);
     }
 }
 
-// Each row of the launch is one seam: first the horizontal ones, then the vertical ones.
-KERNEL_1D void joinBlocks(global int* labels, int width, int height, int horizontalSeams)
+static inline void joinAcrossSeam(global int* labels, int pixel, int along, int length, int2 strides)
 {
-    const int along = get_global_id(0);
-    const int seam = get_global_id(1);
-    const bool isHorizontal = seam < horizontalSeams;
-    const int length = isHorizontal ? width : height;
-    const int across = isHorizontal ? (seam + 1) * TILE_Y : (seam - horizontalSeams + 1) * TILE_X;
-    const int alongStride = isHorizontal ? 1 : width;
-    const int acrossStride = isHorizontal ? width : 1;
-    if (along >= length)
-        return;
-
-    const int own = READ_ATOMICALLY(labels + across * acrossStride + along * alongStride);
-    for (int beside = max(along - 1, 0); own != NoNode && beside <= min(along + 1, length - 1); ++beside) {
-        const int other = READ_ATOMICALLY(labels + (across - 1) * acrossStride + beside * alongStride);
+    const int own = READ_GLOBAL(labels + pixel);
+    for (int beside = max(-along, -1); own != NoNode && beside <= min(length - 1 - along, 1); ++beside) {
+        const int other = READ_GLOBAL(labels + pixel - strides.y + beside * strides.x);
         if (other != NoNode)
             uniteGlobally(labels, own, other);
     }
 }
 
+// `seams` counts the vertical ones and the horizontal ones.
+KERNEL_1D void joinBlocks(global int* labels, int width, int height, int2 seams, int2 block)
+{
+    FOR_EACH_ITEM (i, seams.y * width + seams.x * height) {
+        const bool isHorizontal = i < seams.y * width;
+        const uint2 place = isHorizontal ? (uint2)(i, width) : (uint2)(i - seams.y * width, seams.x);
+        const int row = place.x / place.y;
+        const int column = place.x % place.y;
+        joinAcrossSeam(labels,
+                       isHorizontal ? (row + 1) * block.y * width + column : row * width + (column + 1) * block.x,
+                       isHorizontal ? column : row, isHorizontal ? width : height,
+                       isHorizontal ? (int2)(1, width) : (int2)(width, 1));
+    }
+}
+
 KERNEL_2D void keepStrongChains(global const int* restrict labels, int width, int height, global uchar* restrict edges)
 {
-    const int x = get_global_id(0);
+    const int x = get_global_id(0) * LANES;
     const int y = get_global_id(1);
     if (x >= width || y >= height)
         return;
-    int root = labels[y * width + x];
-    while (root > StrongNode && labels[root - 1] != root)
-        root = labels[root - 1];
-    edges[y * width + x] = root == StrongNode ? EdgeValue : 0;
+    const int first = y * width + x;
+    uint unresolved = (1U << min(LANES, width - x)) - 1;
+#if LANES > 1
+    if (x + LANES <= width) {
+        const int8 roots = vload8(0, labels + first);
+        vstore8(convert_uchar8((roots == StrongNode) & (int8)EdgeValue), 0, edges + first);
+        unresolved = laneBitsOf(roots > StrongNode);
+    }
+#endif
+    for (; unresolved != 0; unresolved &= unresolved - 1) {
+        const int pixel = first + (LANES == 1 ? 0 : 31 - clz(unresolved & -unresolved));
+        int root = labels[pixel];
+        while (root > StrongNode && labels[root - 1] != root)
+            root = labels[root - 1];
+        edges[pixel] = root == StrongNode ? EdgeValue : 0;
+    }
 }
 
 // For a tiled image: each pixel on a seam between tiles is a node of a second union-find forest, shared by all tiles.

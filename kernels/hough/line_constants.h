@@ -46,9 +46,11 @@ CONSTANT partnerBand = 1;
 CONSTANT maxPartnerAngle = 10;
 
 // A peak needs this fraction of the min length in votes. A long line between two angle bins spreads its votes over many
-// cells, so the requirement is capped at maxNeededVotes.
+// cells, so the requirement is capped at maxNeededVotes more than texture gives by chance. That is the mean of
+// ChanceProbes cells to each side, which start beyond the line's own spread.
 CONSTANT votesToLength = 0.5F;
 CONSTANT maxNeededVotes = 100;
+enum { ChanceProbes = 4, FirstChanceProbe = 32, ChanceProbeSpacing = 16 };
 
 // A point supports a line if its normal agrees to within this many degrees and it lies in the line's band. The band, in
 // pixels to either side, narrows over the rounds of the fit.

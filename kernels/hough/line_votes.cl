@@ -110,6 +110,16 @@ static inline float gatheredVotes(global const uint* votes, int rhoCells, int an
     return cell[0] + 0.5F * (cell[-1] + cell[1]);
 }
 
+static inline float chanceVotes(global const uint* votes, int rhoCells, int angle, int rho)
+{
+    float sum = 0;
+    for (int i = 0; i < 2 * ChanceProbes; ++i) {
+        const int probe = rho + (i % 2 ? 1 : -1) * (FirstChanceProbe + i / 2 * ChanceProbeSpacing);
+        sum += probe > 0 && probe < rhoCells - 1 ? gatheredVotes(votes, rhoCells, angle, probe) : 0;
+    }
+    return sum / (2 * ChanceProbes);
+}
+
 // A line at the wrap from 180° to 0° may peak on both sides. The two fits converge, and the weaker loses its points.
 KERNEL_2D void findLinePeaks(global const uint* restrict votes, int rhoCells, float minLength, global uint* counts,
                              global int2* peaks, List peakList)
@@ -127,7 +137,8 @@ KERNEL_2D void findLinePeaks(global const uint* restrict votes, int rhoCells, fl
             return;
     }
     uint slot;
-    if (claimSlot(counts, peakList, &slot))
+    if (own >= min(votesToLength * minLength, maxNeededVotes + chanceVotes(votes, rhoCells, angle, rho)) &&
+        claimSlot(counts, peakList, &slot))
         peaks[slot] = (int2)(rho - rhoCells / 2, angle);
 }
 

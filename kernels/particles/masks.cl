@@ -5,28 +5,37 @@
 // The numbers are those of MaskTest on the host.
 enum { Above, AtMost, NotZero };
 
-// A work-item sets one byte. NaN passes no test.
-KERNEL_2D void packMask(global const SAMPLE* restrict samples, Layout layout, global const int* restrict channel,
-                        Slab slab, int test, float level, global uchar* restrict bytes)
+// NaN passes no test.
+__attribute__((always_inline)) static inline uchar packByte(global const SAMPLE* samples, int stride, int count,
+                                                            int test, float level)
 {
-    const int3 first =
-        (int3)(get_global_id(0) * 8, slab.core.top + get_global_id(1), slab.core.front + get_global_id(2));
-    if (first.x >= slab.words * 32 || get_global_id(1) >= slab.core.height)
-        return;
-    global const SAMPLE* row = samples + *channel * layout.channelStride + indexOf(slab, first) * layout.pixelStride;
     float values[8];
-    if (layout.pixelStride == 1 && first.x + 8 <= slab.width) {
-        vstore8(convert_float8(vload8(0, row)), 0, values);
+    if (stride == 1 && count >= 8) {
+        vstore8(convert_float8(vload8(0, samples)), 0, values);
     } else {
 #pragma unroll
         for (int i = 0; i < 8; ++i)
-            values[i] = first.x + i < slab.width ? row[i * layout.pixelStride] : NAN;
+            values[i] = i < count ? samples[i * stride] : NAN;
     }
     const float8 all = vload8(0, values);
     const int8 passes = test == Above ? all > level : test == AtMost ? all <= level : all < 0 || all > 0;
     const int8 bits = passes & (int8)(1, 2, 4, 8, 16, 32, 64, 128);
     const int4 folded = bits.lo | bits.hi;
-    bytes[rowOf(slab, first) * slab.words * 4 + get_global_id(0)] = folded.x | folded.y | folded.z | folded.w;
+    return folded.x | folded.y | folded.z | folded.w;
+}
+
+// A work-item sets RUN bytes.
+KERNEL_2D void packMask(global const SAMPLE* restrict samples, Layout layout, global const int* restrict channel,
+                        Slab slab, int test, float level, global uchar* restrict bytes)
+{
+    const int3 first = (int3)(0, slab.core.top + get_global_id(1), slab.core.front + get_global_id(2));
+    const int start = get_global_id(0) * RUN;
+    if (start >= slab.words * 4 || get_global_id(1) >= slab.core.height)
+        return;
+    global const SAMPLE* row = samples + *channel * layout.channelStride + indexOf(slab, first) * layout.pixelStride;
+    global uchar* target = bytes + rowOf(slab, first) * slab.words * 4;
+    for (int i = start; i < min(start + RUN, slab.words * 4); ++i)
+        target[i] = packByte(row + 8 * i * layout.pixelStride, layout.pixelStride, slab.width - 8 * i, test, level);
 }
 
 KERNEL_2D void unpackMask(global const uint* restrict bits, Slab slab, global uchar* restrict mask)

@@ -65,15 +65,18 @@ KERNEL_1D void connectRuns(global const uint* restrict bits, uint flip, global c
     const int reach = slab.depth > 1;
     FOR_EACH_ITEM (run, lengthIfItFits(counts, runList)) {
         const int3 first = pixelAt(slab, runs[run].start);
-        for (int i = 3 - 3 * reach; i < 6 + 3 * reach; ++i) {
-            int3 other = first + (int3)(0, i % 3 - 1, i / 3 - 1);
-            if (i == 4 || (flip && i % 2 == 0) || !isInImage(slab, other))
-                continue;
-            bool touches = bitAt(bits, slab, other) != (flip != 0);
-            if (!touches && !flip && other.x-- > 0)
-                touches = bitAt(bits, slab, other);
-            if (touches)
-                unite(parents, run, runAt(starts, offsets, slab, other));
+        for (int z = max(first.z - reach, 0); z <= min(first.z + reach, slab.depth - 1); ++z) {
+#pragma unroll
+            for (int down = -1; down <= 1; ++down) {
+                int3 other = (int3)(first.x, first.y + down, z);
+                if ((z == first.z ? down == 0 : flip && down != 0) || (uint)other.y >= slab.height)
+                    continue;
+                bool touches = bitAt(bits, slab, other) != (flip != 0);
+                if (!touches && !flip && other.x-- > 0)
+                    touches = bitAt(bits, slab, other);
+                if (touches)
+                    unite(parents, run, runAt(starts, offsets, slab, other));
+            }
         }
     }
 }
@@ -140,6 +143,23 @@ KERNEL_1D void readLabels(global const uint* restrict image, Slab slab, global u
     }
 }
 
+// Writes each run's label to all of its lanes at once. `next` points at the label of the first run that starts here.
+static inline void paintWord(uint own, uint begun, global const uint* next, global uint* target)
+{
+    const uint16 laneBits = (uint16)1 << (uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    uint16 low = 0;
+    uint16 high = 0;
+    next -= own & ~begun & 1;
+    for (uint rest = begun | (own & 1); own != 0 && rest != 0; rest &= rest - 1) {
+        const uint fromHere = own & -(rest & -rest);
+        const uint label = *next++;
+        low = (laneBits & fromHere) != 0 ? (uint16)label : low;
+        high = (laneBits & fromHere >> 16) != 0 ? (uint16)label : high;
+    }
+    vstore16(low, 0, target);
+    vstore16(high, 1, target);
+}
+
 // A work-item writes RUN pixels, which lie in one word.
 KERNEL_2D void paintLabels(global const uint* restrict bits, global const uint* restrict starts,
                            global const uint* restrict offsets, Slab slab, global const uint* counts, List runList,
@@ -152,9 +172,14 @@ KERNEL_2D void paintLabels(global const uint* restrict bits, global const uint* 
     const uint own = lengthIfItFits(counts, runList) > 0 ? bits[word] : 0;
     global uint* target = image + indexOf(slab, pixel);
     const int count = min(RUN, slab.width - pixel.x);
+    const uint inRun = own & (~0U >> (32 - RUN) << (pixel.x & 31));
+    if (RUN == 32 && count == RUN) {
+        paintWord(inRun, starts[word], labels + offsets[word], target);
+        return;
+    }
     for (int i = 0; i < count; ++i)
         target[i] = 0;
-    for (uint rest = own & (~0U >> (32 - RUN) << (pixel.x & 31)); rest != 0; rest &= rest - 1) {
+    for (uint rest = inRun; rest != 0; rest &= rest - 1) {
         const int bit = lowestBitOf(rest);
         target[bit - (pixel.x & 31)] = labels[offsets[word] + popcount(starts[word] << (31 - bit)) - 1];
     }

@@ -1,6 +1,6 @@
 // Thresholds an image at a given level, or at one found by Otsu's method ("A threshold selection method from gray-level
 // histograms", 1979), ignoring outliers. Groups build the histogram by rows in local memory, one group finds the level,
-// and a work-item then thresholds ROWS pixels of a column.
+// and groups then threshold blocks of pixels.
 
 #include "kernels/common/box.cl"
 #include "kernels/common/brightness.cl"
@@ -24,12 +24,18 @@ KERNEL_1D void countBrightness(global const SAMPLE* restrict samples, Box area, 
     const IntensityRange range = *found;
     const float gain = binsPerUnit(range);
     FOR_EACH_GROUP (row, extentOf(core).y) {
-#pragma unroll 8
-        FOR_LOCAL (column, extentOf(core).x) {
-            const float value = brightness(samples, extentOf(area).x * extentOf(area).y, channels,
-                                           indexIn(area, core.xy + (int2)(column, row)));
-            if (isInlier(range, value))
-                atomicIncLocal(bins + quantise((value - range.low) * gain, OtsuBins - 1));
+#pragma unroll 2
+        FOR_LOCAL (run, (extentOf(core).x + RunPixels - 1) / RunPixels) {
+            const int2 first = core.xy + (int2)(run * RunPixels, row);
+            float values[RunPixels];
+            vstore8(brightnessOfRun(samples, extentOf(area).x * extentOf(area).y, channels, indexIn(area, first),
+                                    core.z - first.x),
+                    0, values);
+#pragma unroll
+            for (int i = 0; i < RunPixels; ++i) {
+                if (isInlier(range, values[i]))
+                    atomicIncLocal(bins + quantise((values[i] - range.low) * gain, OtsuBins - 1));
+            }
         }
     }
     syncGroup();
@@ -64,6 +70,12 @@ static inline float growthOfMoving(uint bin, uint count, ulong2 dark, ulong2 tot
 // The histogram is searched in a fixed number of chunks, so that the sums do not depend on the group's size.
 enum { Chunks = 128, ChunkBins = OtsuBins / Chunks };
 
+// A gap after each chunk puts the bins that the work-items read together into different banks.
+static inline uint paddedIndexOf(uint bin)
+{
+    return bin + bin / ChunkBins;
+}
+
 typedef struct {
     ulong2 dark;             // The dark class at the chunk's best split
     int bin;                 // The last of that class, or -1 if the chunk has no split
@@ -74,6 +86,7 @@ typedef struct {
 typedef struct {
     ulong2 sums[Chunks]; // The count, and the sum of the bins' numbers
     ChunkSplit splits[Chunks];
+    Split best;
 } SplitScratch;
 
 __attribute__((always_inline)) static inline ChunkSplit bestSplitIn(local const uint* bins, uint chunk, ulong2 dark,
@@ -82,7 +95,7 @@ __attribute__((always_inline)) static inline ChunkSplit bestSplitIn(local const 
     const float mean = (float)total.y / total.x;
     ChunkSplit best = {.bin = -1};
     for (uint bin = chunk * ChunkBins; bin < (chunk + 1) * ChunkBins; ++bin) {
-        const uint count = bins[bin];
+        const uint count = bins[paddedIndexOf(bin)];
         if (count > 0 && dark.x > 0 && dark.x + count < total.x)
             best.afterBest += growthOfMoving(bin, count, dark, total);
         dark += (ulong)count * (ulong2)(1, bin);
@@ -94,6 +107,31 @@ __attribute__((always_inline)) static inline ChunkSplit bestSplitIn(local const 
     return best;
 }
 
+static inline Split bestOfChunks(local const ChunkSplit* splits, ulong2 total)
+{
+    int best = -1;
+    float growth = 0; // Since the best split
+    float scatter = 0;
+#pragma unroll 8
+    for (int chunk = 0; chunk < Chunks; ++chunk) {
+        local const ChunkSplit* own = splits + chunk;
+        const bool isBetter = own->bin >= 0 && (best < 0 || growth + own->toBest > 0);
+        best = isBetter ? chunk : best;
+        growth = (isBetter ? 0 : growth + own->toBest) + own->afterBest;
+        scatter += own->scatter;
+    }
+    Split split = {.level = NAN, .mean = (float)total.y / total.x, .variance = scatter / total.x};
+    if (best >= 0) {
+        const float2 below = convert_float2(splits[best].dark);
+        const float2 above = convert_float2(total - splits[best].dark);
+        split.level = splits[best].bin + 0.5F;
+        split.darkFraction = below.x / total.x;
+        split.separation = above.y / above.x - below.y / below.x;
+        split.between = split.darkFraction * (above.x / total.x) * split.separation * split.separation;
+    }
+    return split;
+}
+
 // The split with the largest between-class variance, among the levels from `first` to `last`. The whole group must call
 // it.
 __attribute__((always_inline)) static inline Split bestSplit(local const uint* bins, float first, float last,
@@ -102,42 +140,27 @@ __attribute__((always_inline)) static inline Split bestSplit(local const uint* b
     FOR_LOCAL (chunk, Chunks) {
         ulong2 sums = 0;
         for (uint bin = chunk * ChunkBins; bin < (chunk + 1) * ChunkBins; ++bin)
-            sums += (ulong)bins[bin] * (ulong2)(1, bin);
+            sums += (ulong)bins[paddedIndexOf(bin)] * (ulong2)(1, bin);
         scratch->sums[chunk] = sums;
     }
     syncGroup();
     ulong2 total = 0;
-    for (int chunk = 0; chunk < Chunks; ++chunk)
-        total += scratch->sums[chunk];
+    // Work-items without a chunk would only compete for local memory.
     FOR_LOCAL (chunk, Chunks) {
         ulong2 dark = 0;
-        for (int earlier = 0; earlier < chunk; ++earlier)
-            dark += scratch->sums[earlier];
+        total = 0;
+#pragma unroll 8
+        for (int other = 0; other < Chunks; ++other) {
+            total += scratch->sums[other];
+            dark = other + 1 == chunk ? total : dark;
+        }
         scratch->splits[chunk] = bestSplitIn(bins, chunk, dark, total, first, last);
     }
     syncGroup();
-
-    int best = -1;
-    float growth = 0; // Since the best split
-    float scatter = 0;
-#pragma unroll 8
-    for (int chunk = 0; chunk < Chunks; ++chunk) {
-        local const ChunkSplit* own = scratch->splits + chunk;
-        const bool isBetter = own->bin >= 0 && (best < 0 || growth + own->toBest > 0);
-        best = isBetter ? chunk : best;
-        growth = (isBetter ? 0 : growth + own->toBest) + own->afterBest;
-        scatter += own->scatter;
-    }
-    Split split = {.level = NAN, .mean = (float)total.y / total.x, .variance = scatter / total.x};
-    if (best >= 0) {
-        const float2 below = convert_float2(scratch->splits[best].dark);
-        const float2 above = convert_float2(total - scratch->splits[best].dark);
-        split.level = scratch->splits[best].bin + 0.5F;
-        split.darkFraction = below.x / total.x;
-        split.separation = above.y / above.x - below.y / below.x;
-        split.between = split.darkFraction * (above.x / total.x) * split.separation * split.separation;
-    }
-    return split;
+    if (isGroupLeader())
+        scratch->best = bestOfChunks(scratch->splits, total);
+    syncGroup();
+    return scratch->best;
 }
 
 // Counts of samples: pairs of inliers by their two classes, those far below and far above the mean, and all.
@@ -176,13 +199,13 @@ KERNEL_1D void findOtsuLevel(global const uint* restrict histogram, global const
                              global const IntensitySample* restrict samples, int count, int keepsBright,
                              global float* level)
 {
-    local uint bins[OtsuBins];
+    local uint bins[OtsuBins + Chunks];
     local uint counts[Counts];
     local SplitScratch scratch;
     if (count == 0)
         return;
     FOR_LOCAL (bin, OtsuBins)
-        bins[bin] = histogram[bin];
+        bins[paddedIndexOf(bin)] = histogram[bin];
     FOR_LOCAL (i, Counts)
         counts[i] = 0;
     syncGroup();
@@ -222,21 +245,22 @@ KERNEL_1D void findOtsuLevel(global const uint* restrict histogram, global const
 }
 
 // NaN is on neither side.
-KERNEL_2D void applyThreshold(global const SAMPLE* restrict samples, int width, int height, int channels,
+KERNEL_1D void applyThreshold(global const SAMPLE* restrict samples, int pixels, int channels,
                               global const float* level, int keepsBright, global uchar* restrict mask)
 {
-    const int x = get_global_id(0);
-    const int top = get_global_id(1) * ROWS;
-    if (x >= width || top >= height)
-        return;
-    float values[ROWS];
-#pragma unroll
-    for (int row = 0; row < ROWS; ++row)
-        values[row] = brightness(samples, width * height, channels, min(top + row, height - 1) * width + x);
-    const float limit = *level;
-#pragma unroll
-    for (int row = 0; row < ROWS; ++row) {
-        if (top + row < height)
-            mask[(top + row) * width + x] = (keepsBright ? values[row] > limit : values[row] <= limit) ? MaskValue : 0;
+    FOR_EACH_GROUP (block, (pixels + BlockPixels - 1) / BlockPixels) {
+        const float limit = *level;
+#pragma unroll 4
+        FOR_LOCAL (run, BlockPixels / RunPixels) {
+            const int first = block * BlockPixels + run * RunPixels;
+            const float8 values = brightnessOfRun(samples, pixels, channels, first, pixels - first);
+            const uchar8 kept = convert_uchar8((keepsBright ? values > limit : values <= limit) & (int8)MaskValue);
+            if (first + RunPixels <= pixels) {
+                *(global uchar8*)(mask + first) = kept;
+                continue;
+            }
+            for (int i = 0; first + i < pixels; ++i)
+                mask[first + i] = as_ulong(kept) >> 8 * i;
+        }
     }
 }

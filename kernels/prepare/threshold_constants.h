@@ -7,6 +7,9 @@ enum { OtsuBins = 4096 };
 
 enum { MaskValue = 255 };
 
+// The pixels that one group thresholds at a time.
+enum { BlockPixels = 8192 };
+
 // Otsu's method splits even pure noise in two. Its mask counts as noise if pixels NoiseLag apart agree hardly more than
 // by chance (Cohen's kappa), and the classes are poorly separated.
 enum { NoiseLag = 4 };

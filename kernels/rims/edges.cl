@@ -1,23 +1,10 @@
 // Builds the pyramid, and marks the edges of each level.
 
+#include "kernels/common/lane_bits.cl"
 #include "kernels/common/rounding.cl"
+#include "kernels/common/sample_lanes.cl"
 #include "kernels/hough/edge_point.cl"
 #include "kernels/rims/pyramid.cl"
-
-// Every second sample from `x` on, with a replicated border.
-__attribute__((always_inline)) static inline FloatVec everySecond(global const float* row, int x, int width,
-                                                                  bool isInterior)
-{
-#if LANES == 8
-    if (isInterior)
-        return vload16(0, row + x).even;
-#endif
-    float values[LANES];
-#pragma unroll 1
-    for (int lane = 0; lane < LANES; ++lane)
-        values[lane] = row[isInterior ? x + 2 * lane : clamp(x + 2 * lane, 0, width - 1)];
-    return LOAD_VEC(values);
-}
 
 enum { Taps = 8 };
 
@@ -30,20 +17,31 @@ static inline float tapAt(int i, int side)
     return side % 2 ? onPixels[i] : betweenPixels[i];
 }
 
-// Without the clamping, an interior pixel takes half the instructions.
+enum { WindowColumns = LANES == 1 ? Taps : 2 * LANES + Taps };
+
+// Sums down the window's columns, and then across them. Without the clamping, an interior pixel takes half the
+// instructions.
 __attribute__((always_inline)) static inline FloatVec weightedSum(global const float* plane, int2 stored, int2 size,
                                                                   int2 corner, bool isInterior)
 {
-    FloatVec sum = 0;
+    FloatVec columns[WindowColumns / LANES] = {0};
 #pragma unroll
     for (int down = 0; down < Taps; ++down) {
         global const float* row =
             plane + (isInterior ? corner.y + down : clamp(corner.y + down, 0, stored.y - 1)) * stored.x;
-        FloatVec rowSum = 0;
 #pragma unroll
-        for (int across = 0; across < Taps; ++across)
-            rowSum += tapAt(across, size.x) * everySecond(row, corner.x + across, stored.x, isInterior);
-        sum += tapAt(down, size.y) * rowSum;
+        for (int i = 0; i < WindowColumns / LANES; ++i)
+            columns[i] += tapAt(down, size.y) * (isInterior ? LOAD_VEC(row + corner.x + i * LANES)
+                                                            : loadClamped(row, corner.x + i * LANES, stored.x));
+    }
+    FloatVec sum = 0;
+#pragma unroll
+    for (int across = 0; across < Taps; ++across) {
+#if LANES == 1
+        sum += tapAt(across, size.x) * columns[across];
+#else
+        sum += tapAt(across, size.x) * vload16(0, (const float*)columns + across).even;
+#endif
     }
     return sum;
 }
@@ -83,10 +81,31 @@ KERNEL_2D void downsample(global const float* finer, global float* coarser, cons
                                     : weightedSum(plane, stored, from.size, corner, false);
     global float* target = coarser + (to.start * channels + channel * extentOf(to.stored).x * extentOf(to.stored).y +
                                       indexIn(to.stored, pixel));
+    if (LANES > 1 && pixel.x + LANES <= part.z && !ANY_LANE(sum != sum)) {
+        STORE_VEC(sum, target);
+        return;
+    }
     for (int lane = 0; lane < LANES && pixel.x + lane < part.z; ++lane)
         target[lane] = isnan(LANE(sum, lane))
                            ? downsampleBesideMissing(plane, stored, from.size, corner + (int2)(2 * lane, 0))
                            : LANE(sum, lane);
+}
+
+// Whether the vector's gradients are surely all too weak, as most are. This takes a fifth of the work of finding edges.
+static inline bool isFlat(Image image, int2 first, float minGradient)
+{
+    if (first.x < 1 || first.y < 1 || first.x + LANES >= image.width || first.y + 1 >= image.height)
+        return false;
+    FloatVec v[WindowSide][WindowSide];
+#pragma unroll
+    for (int i = 0; i < 9; ++i)
+        v[i / 3][i % 3] = LOAD_VEC(image.samples + (first.y + i / 3 - 1) * image.width + first.x + i % 3 - 1);
+    return !ANY_LANE(magnitudeOf(gradientsAt(v, 1, 1)) > 0.99F * minGradient);
+}
+
+static inline char2 normalIn(const EdgePoints* edges, int lane)
+{
+    return convert_char2(nearestInt2(FLOAT2_LANE(edges->direction, lane) * normalScale));
 }
 
 // The grid has the rows of the levels from `level` up to `stop`, one below the other.
@@ -100,18 +119,24 @@ KERNEL_2D void markEdges(global const float* restrict pyramid, constant PyramidL
         return;
     const PyramidLevel own = levels[level];
     const Image image = {pyramid + own.start * channels, extentOf(own.stored).x, extentOf(own.stored).y, channels};
+    global char2* target = normals + (own.start + first.y * image.width + first.x);
+    const float minGradient = minRimGradient(gradientStats, level);
+    const bool isWholeVector = LANES > 1 && first.x + LANES <= image.width;
+    if (isWholeVector) {
+        for (int lane = 0; lane < LANES; ++lane)
+            target[lane] = 0;
+        if (channels == 1 && isFlat(image, first, minGradient))
+            return;
+    }
     Derivatives around;
     EdgePoints edges;
     computeDerivatives(image, first, &around);
-    findEdgePoints(around, minRimGradient(gradientStats, level), &edges);
-    global char2* target = normals + (own.start + first.y * image.width + first.x);
-    if (LANES > 1 && first.x + LANES <= image.width && !ANY_LANE(edges.isThere)) {
-        for (int lane = 0; lane < LANES; ++lane)
-            target[lane] = 0;
+    findEdgePoints(around, minGradient, &edges);
+    if (isWholeVector) {
+        FOR_TRUE_LANES (lane, edges.isThere)
+            target[lane] = normalIn(&edges, lane);
         return;
     }
     for (int lane = 0; lane < LANES && first.x + lane < image.width; ++lane)
-        target[lane] = INT_LANE(edges.isThere, lane)
-                           ? convert_char2(nearestInt2(FLOAT2_LANE(edges.direction, lane) * normalScale))
-                           : (char2)0;
+        target[lane] = INT_LANE(edges.isThere, lane) ? normalIn(&edges, lane) : (char2)0;
 }

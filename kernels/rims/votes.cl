@@ -7,13 +7,16 @@
 
 #include "kernels/rims/edges.cl"
 
-// Lets a CPU skip LANES pixels at once, since most have no edge.
-static inline bool mayHaveEdges(global const char2* normals, PyramidLevel level, int2 first)
+// Which of the LANES pixels have an edge. On a CPU most vectors have none.
+static inline IntVec edgeLanes(global const char2* normals, PyramidLevel level, int2 first)
 {
-    if (LANES == 1 || !inBox(level.stored - (Box)(0, 0, LANES - 1, 0), first))
-        return true;
-    global const char* bytes = (global const char*)(normals + level.start + indexIn(level.stored, first));
-    return ANY_LANE((LOAD_RAW_VEC(bytes) | LOAD_RAW_VEC(bytes + LANES)) != (char)0);
+    if (LANES > 1 && inBox(level.stored - (Box)(0, 0, LANES - 1, 0), first))
+        return TO_INT_VEC(LOAD_RAW_VEC((global const short*)normals + level.start + indexIn(level.stored, first))) != 0;
+    int lanes[LANES];
+#pragma unroll 1
+    for (int lane = 0; lane < LANES; ++lane)
+        lanes[lane] = -isEdge(normalAt(normals, level, first.x + lane, first.y));
+    return LOAD_RAW_VEC(lanes);
 }
 
 // The edge points of a full rim, or of the part that must be in view if the border may cut it.
@@ -92,11 +95,9 @@ static inline void sumVotes(global const char2* normals, PyramidLevel own, int2 
     // Edges are sparse. Listing them first keeps every work-item busy while they vote.
     FOR_LOCAL (i, VoterSide * VEC_COUNT(VoterSide)) {
         const int2 run = (int2)(i % VEC_COUNT(VoterSide) * LANES, i / VEC_COUNT(VoterSide));
-        if (!mayHaveEdges(normals, own, firstVoter + run))
-            continue;
-        for (int x = run.x; x < min(run.x + LANES, VoterSide); ++x) {
-            if (isEdge(normalAt(normals, own, firstVoter.x + x, firstVoter.y + run.y)))
-                voters[atomicIncLocal(&accumulator->voterCount)] = run.y * VoterSide + x;
+        FOR_TRUE_LANES (lane, edgeLanes(normals, own, firstVoter + run)) {
+            if (run.x + lane < VoterSide)
+                voters[atomicIncLocal(&accumulator->voterCount)] = run.y * VoterSide + run.x + lane;
         }
     }
     syncGroup();
@@ -115,9 +116,7 @@ static inline void sumVotes(global const char2* normals, PyramidLevel own, int2 
 #pragma unroll
         for (int cell = 0; cell < 9; ++cell)
             sum += LOAD_RAW_VEC((local const int*)votes + (run.y + cell / 3) * VoteSide + run.x + cell % 3);
-#pragma unroll
-        for (int lane = 0; lane < LANES; ++lane)
-            accumulator->sums[run.y * SumSide + run.x + lane] = INT_LANE(sum, lane);
+        STORE_VEC(sum, (local int*)accumulator->sums + run.y * SumSide + run.x);
     }
     syncGroup();
 }
@@ -190,16 +189,18 @@ KERNEL_1D void voteForCentres(global const char2* restrict normals, constant Pyr
         const float perPoint = inOctave(model.minVotes, octave) * votesPerRimPoint;
         const int radius = own.minRadius[octave] + RadiusMargin;
         const uint neededAnywhere = perPoint * minVisibleFraction * rimPointsPerRadius * radius;
-        FOR_LOCAL (i, TILE * TILE) {
-            local const uint* sum = sumAt(&accumulator, i);
-            if (votesIn(*sum, octave) <= neededAnywhere)
-                continue;
-            const int x = tile.x + i % TILE;
-            const int y = tile.y + i / TILE;
-            uint slot;
-            if (votesIn(*sum, octave) > perPoint * rimPointsAt(own, x, y, radius, own.maxRadius[octave]) &&
-                inBox(own.core, (int2)(x, y)) && isPeak(sum, octave) && claimSlot(counts, centreList, &slot))
-                centres[slot] = (Centre){x, y, level, octave};
+        FOR_LOCAL (run, TILE * TILE / LANES) {
+            const IntVec cells = LOAD_RAW_VEC((local const int*)sumAt(&accumulator, run * LANES));
+            FOR_TRUE_LANES (lane, (cells >> 16 * octave & 0xFFFF) > (int)neededAnywhere) {
+                const uint i = run * LANES + lane;
+                local const uint* sum = sumAt(&accumulator, i);
+                const int x = tile.x + i % TILE;
+                const int y = tile.y + i / TILE;
+                uint slot;
+                if (votesIn(*sum, octave) > perPoint * rimPointsAt(own, x, y, radius, own.maxRadius[octave]) &&
+                    inBox(own.core, (int2)(x, y)) && isPeak(sum, octave) && claimSlot(counts, centreList, &slot))
+                    centres[slot] = (Centre){x, y, level, octave};
+            }
         }
     }
 }
@@ -209,8 +210,6 @@ enum { RingCount = MaxVoteDistance + 2 };
 // The rings of edges that darken outwards come first, and then those that brighten.
 static inline void countInRing(char2 normal, int2 offset, int maxRing, float maxSkew, local uint* rings)
 {
-    if (!isEdge(normal))
-        return;
     const float distance = l2Norm(convert_float2(offset));
     const int ring = (int)(distance + 0.5F);
     if (ring > 0 && ring <= maxRing &&
@@ -237,10 +236,11 @@ KERNEL_1D void estimateRadii(global const char2* restrict normals, constant Pyra
         enum { MaxSide = 2 * RingCount - 1 };
         FOR_LOCAL (i, (2 * maxRing + 1) * VEC_COUNT(MaxSide)) {
             const int2 run = (int2)(i % VEC_COUNT(MaxSide) * LANES, i / VEC_COUNT(MaxSide)) - maxRing;
-            if (run.x > maxRing || !mayHaveEdges(normals, own, (int2)(centre.x, centre.y) + run))
+            if (run.x > maxRing)
                 continue;
-            for (int x = run.x; x < min(run.x + LANES, maxRing + 1); ++x)
-                countInRing(normalAt(normals, own, centre.x + x, centre.y + run.y), (int2)(x, run.y), maxRing,
+            const int2 first = (int2)(centre.x, centre.y) + run;
+            FOR_TRUE_LANES (lane, edgeLanes(normals, own, first))
+                countInRing(normalAt(normals, own, first.x + lane, first.y), run + (int2)(lane, 0), maxRing,
                             isSmall ? maxSmallOctaveSkew : maxLargeOctaveSkew, rings);
         }
         syncGroup();

@@ -83,6 +83,18 @@ private Q_SLOTS:
         QCOMPARE(opencl::Tuning(device).parametersFor(section).at("ROWS"), shipped);
     }
 
+    void everyOperationHasABenchmark()
+    {
+        std::vector<bench::BenchCase> cases = bench::benchCases({});
+        std::ranges::copy(bench::benchCases(std::vector<std::string>{"run"}), std::back_inserter(cases));
+        for (const OperationInfo* operation : ops::catalogue()) {
+            const auto runsIt = [operation](const bench::BenchCase& any) {
+                return ops::stepIndexOf(operation->name, any.pipeline()).has_value();
+            };
+            QVERIFY2(std::ranges::any_of(cases, runsIt), std::string(operation->name).c_str());
+        }
+    }
+
     void throughputProbesComputeCorrectResults()
     {
         for (const bench::BenchCase& probe : bench::benchCases(std::vector<std::string>{"limit"})) {

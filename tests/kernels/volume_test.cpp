@@ -101,6 +101,17 @@ private Q_SLOTS:
         }
     }
 
+    void blurInOnePassEqualsBlurOfEachSlice()
+    {
+        // A physical length is known only with the frame, so each slice is then blurred first.
+        const std::vector<Image> stack = randomStack({13, 7, 2}, SampleType::UInt8, 5);
+        const PixelSize size{0.5, 0.5, 1};
+        const RunOutput inOnePass = runOnFrames(pipelineOf("gaussian-3d sigma=1.2 border=reflect"), stack, size);
+        const RunOutput bySlice = runOnFrames(pipelineOf("gaussian-3d sigma=0.6um border=reflect"), stack, size);
+        for (std::size_t z = 0; z < stack.size(); ++z)
+            QCOMPARE_LT(relativeError(inOnePass.results.at(z).image, bySlice.results.at(z).image), 1e-5);
+    }
+
     void filteredSlicesStayInOrderAtAnyAlignment()
     {
         for (const Shape shape : {Shape{32, 8}, Shape{32, 8, 3}, Shape{31, 3}}) {

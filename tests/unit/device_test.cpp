@@ -1,4 +1,4 @@
-#include "engine/opencl/buffer_pool.h"
+#include "engine/base/buffer_pool.h"
 #include "engine/opencl/device_info.h"
 #include "engine/opencl/event.h"
 #include "engine/opencl/tuning.h"
@@ -118,7 +118,7 @@ private Q_SLOTS:
     {
         int made = 0;
         const auto pool =
-            std::make_shared<opencl::BufferPool<int>>([&](std::size_t) { return std::make_unique<int>(++made); }, 100);
+            std::make_shared<BufferPool<int>>([&](std::size_t) { return std::make_unique<int>(++made); }, 100);
         std::shared_ptr<int> first = pool->acquire(60);
         QCOMPARE(*pool->acquire(60), 2);
         first.reset();

@@ -203,6 +203,19 @@ void paintKeypoints(QPainter& painter, std::span<const Keypoint> keypoints, View
     paintDots(painter, dots, shown.toAlignedRect().adjusted(0, 0, 1, 1), QColor(style.colour));
 }
 
+DisplayMapping mappingOf(const FrameResult& result, const Appearance& appearance)
+{
+    return DisplayMapping::of(IntensityStats::of(result.image, result.frame), appearance);
+}
+
+void paintAnnotations(QImage& canvas, const FrameResult& result, const Appearance& appearance)
+{
+    const Appearance printed = forPrint(appearance, result.image.shape());
+    QPainter painter(&canvas);
+    paintDetections(painter, result.detections, ViewTransform::of(result), canvas.rect(), printed, RenderTarget::File);
+    paintOverlays(painter, overlaysOf(result, PaintContext::forPrint(result), printed), canvas.rect());
+}
+
 } // namespace
 
 void paintDetections(QPainter& painter, const Detections& detections, const ViewTransform& viewTransform,
@@ -265,29 +278,30 @@ Appearance forPrint(Appearance appearance, Shape shape)
 
 QImage paintPlain(const FrameResult& result, const Appearance& appearance)
 {
-    return render(result.image, DisplayMapping::of(IntensityStats::of(result.image, result.frame), appearance));
+    return render(result.image, mappingOf(result, appearance));
 }
 
 QImage paintAnnotated(const FrameResult& result, const Appearance& appearance)
 {
-    const Shape shape = result.image.shape();
     QImage canvas = paintPlain(result, appearance);
-    QPainter painter(&canvas);
-    paintDetections(painter, result.detections, ViewTransform::of(result), canvas.rect(), forPrint(appearance, shape),
-                    RenderTarget::File);
-    paintOverlays(painter, overlaysOf(result, PaintContext::forPrint(result), forPrint(appearance, shape)),
-                  canvas.rect());
-    painter.end();
+    paintAnnotations(canvas, result, appearance);
     return canvas;
 }
 
-Image annotate(const FrameResult& result, const Appearance& appearance)
+Image annotate(const FrameResult& result, const Appearance& appearance, const Allocator& allocate)
 {
-    QImage canvas = paintAnnotated(result, appearance);
-    Image annotated({canvas.width(), canvas.height(), 3}, SampleType::UInt8);
+    const auto [width, height] = result.image.shape().size();
+    Image bgra({width, height, 4}, SampleType::UInt8, allocate);
+    QImage canvas(bgra.samples<uchar>().data(), width, height, QImage::Format_RGB32);
+    if (canvas.isNull())
+        throw std::bad_alloc();
+    // A batch draws a frame on each core, so OpenCV's threads would only add their spinning.
+    render(result.image, mappingOf(result, appearance), Box::of({width, height}), canvas);
+    paintAnnotations(canvas, result, appearance);
+    Image annotated({width, height, 3}, SampleType::UInt8, allocate);
     static_assert(Q_BYTE_ORDER == Q_LITTLE_ENDIAN);
-    cv::cvtColor(cv::Mat(canvas.height(), canvas.width(), CV_8UC4, canvas.bits()), asMat(annotated),
-                 cv::COLOR_BGRA2RGB);
+    for (int y = 0; y < height; ++y)
+        cv::cvtColor(asMat(bgra).row(y), asMat(annotated).row(y), cv::COLOR_BGRA2RGB);
     return annotated;
 }
 

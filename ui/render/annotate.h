@@ -35,6 +35,6 @@ QImage paintAnnotated(const FrameResult& result, const Appearance& appearance = 
 QImage paintPlain(const FrameResult& result, const Appearance& appearance);
 
 /// paintAnnotated() as an 8-bit RGB Image.
-Image annotate(const FrameResult& result, const Appearance& appearance = {});
+Image annotate(const FrameResult& result, const Appearance& appearance, const Allocator& allocate);
 
 } // namespace ocellus::render

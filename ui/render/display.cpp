@@ -290,6 +290,11 @@ void render(const Image& image, const DisplayMapping& displayMapping, std::span<
     });
 }
 
+void render(const Image& image, const DisplayMapping& displayMapping, const Box& part, QImage& canvas)
+{
+    renderPart(image, displayMapping, part, reinterpret_cast<QRgb*>(canvas.bits()));
+}
+
 QImage render(const Image& image, const DisplayMapping& displayMapping)
 {
     const auto [width, height] = image.shape().size();

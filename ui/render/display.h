@@ -49,6 +49,9 @@ const std::array<QRgb, 256>& paletteOf(ColourMap map);
 /// is shown as the black point.
 void render(const Image& image, const DisplayMapping& displayMapping, std::span<const Box> parts, QImage& canvas);
 
+/// Likewise for one part, on the calling thread.
+void render(const Image& image, const DisplayMapping& displayMapping, const Box& part, QImage& canvas);
+
 /// Renders the whole image, in Format_RGB32.
 QImage render(const Image& image, const DisplayMapping& displayMapping);
 

@@ -21,9 +21,10 @@ QRgb blendedOver(QRgb under, QRgb over, unsigned weight)
 void paintRing(QImage& canvas, const QRect& clip, QPointF centre, double radius, double width, QRgb colour)
 {
     const QRect area = clip & canvas.rect();
-    const double inner = radius - width / 2;
-    const double outer = radius + width / 2;
-    const double opacity = 256.0 * qAlpha(colour) / 255;
+    const auto inner = static_cast<float>(radius - width / 2);
+    const auto outer = static_cast<float>(radius + width / 2);
+    const auto fromCentre = static_cast<float>(0.5 - centre.x());
+    const float opacity = 256.0F * static_cast<float>(qAlpha(colour)) / 255;
     // The first pixel whose centre lies beyond the position.
     const auto pixelAfter = [](double position, int first, int last) {
         return static_cast<int>(std::clamp<double>(position + 0.5, first, last + 1));
@@ -32,6 +33,7 @@ void paintRing(QImage& canvas, const QRect& clip, QPointF centre, double radius,
     for (int y = pixelAfter(centre.y() - outer - 0.5, area.top(), area.bottom()); y < bottom; ++y) {
         auto* row = reinterpret_cast<QRgb*>(canvas.scanLine(y));
         const double down = y + 0.5 - centre.y();
+        const auto downSquared = static_cast<float>(down * down);
         const auto halfChord = [down](double reach) {
             return reach > std::abs(down) ? std::sqrt(reach * reach - down * down) : 0;
         };
@@ -40,10 +42,10 @@ void paintRing(QImage& canvas, const QRect& clip, QPointF centre, double radius,
         for (const auto& [from, to] : {std::pair(-far, -near), std::pair(near, far)}) {
             const int right = pixelAfter(centre.x() + to, area.left(), area.right());
             for (int x = pixelAfter(centre.x() + from, area.left(), area.right()); x < right; ++x) {
-                const double across = x + 0.5 - centre.x();
-                const double distance = std::sqrt(across * across + down * down);
-                const double coverage = std::min(distance + 0.5, outer) - std::max(distance - 0.5, inner);
-                row[x] = blendedOver(row[x], colour, static_cast<unsigned>(qRound(std::max(coverage, 0.0) * opacity)));
+                const float across = static_cast<float>(x) + fromCentre;
+                const float distance = std::sqrt(across * across + downSquared);
+                const float coverage = std::min(distance + 0.5F, outer) - std::max(distance - 0.5F, inner);
+                row[x] = blendedOver(row[x], colour, static_cast<int>(std::max(coverage * opacity + 0.5F, 0.0F)));
             }
         }
     }

@@ -3,13 +3,16 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/data/opencv_view.h"
+#include "engine/diagnostics/bench/bench_images.h"
 #include "engine/diagnostics/bench/bench_stack.h"
 #include "engine/diagnostics/samples/cells.h"
 #include "engine/diagnostics/samples/scenes.h"
-#include "engine/io/inputs.h"
+
 #include "engine/ops/filter/convolution.h"
 #include "engine/ops/operation.h"
 #include "engine/ops/probe/limits.h"
+#include "engine/ops/user/kernel.h"
+#include "engine/platform/files.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -17,93 +20,6 @@
 
 namespace ocellus::bench {
 namespace {
-
-constexpr Shape fullHd{1920, 1080};
-
-Image noise()
-{
-    constexpr int side = 4096;
-    Image image({side, side}, SampleType::Float32);
-    cv::RNG().fill(asMat(image), cv::RNG::UNIFORM, 0, 1);
-    return image;
-}
-
-/// Over the whole range of an integer type.
-std::function<Image()> noiseIn(SampleType type)
-{
-    return [type] { return fromMat(asMat(noise()) * (type == SampleType::UInt8 ? UINT8_MAX : UINT16_MAX)).as(type); };
-}
-
-/// Blurred noise, of which the brightest 30% are set. At 4096 px and a sigma of 6 it has about 7,000 regions.
-std::function<Image()> blobs(Size size, double sigma)
-{
-    return [=] {
-        cv::Mat1f smooth(size.height, size.width);
-        cv::RNG().fill(smooth, cv::RNG::NORMAL, 0, 1);
-        cv::GaussianBlur(smooth, smooth, {}, sigma);
-        constexpr double seventiethPercentile = 0.5244;
-        return fromMat(smooth >
-                       seventiethPercentile * cv::norm(smooth) / std::sqrt(static_cast<double>(smooth.total())));
-    };
-}
-
-constexpr Size maskSize{4096, 4096};
-
-/// One object that winds through the whole image, the worst case for labelling by propagation.
-Image spiral()
-{
-    cv::Mat1b mask = cv::Mat1b::zeros(maskSize.height, maskSize.width);
-    std::vector<cv::Point> corners;
-    for (int low = 0, high = maskSize.width - 1; low < high; low += 4, high -= 4)
-        corners.insert(corners.end(),
-                       {{std::max(low - 4, 0), low}, {high, low}, {high, high}, {low, high}, {low, low + 4}});
-    cv::polylines(mask, corners, false, UINT8_MAX);
-    return fromMat(mask);
-}
-
-/// The most runs that an image can have.
-Image checkerboard()
-{
-    return fromMat(cv::repeat(cv::Mat1b::eye(2, 2) * UINT8_MAX, maskSize.height / 2, maskSize.width / 2));
-}
-
-Image firstFrameOf(const std::string& path)
-{
-    return io::Inputs(std::span(&path, 1)).read(0, allocateOnHeap).image;
-}
-
-std::function<Image()> tiled(const std::function<Image()>& image, int columns, int rowCount)
-{
-    return [=] {
-        const Image one = image();
-        return fromMat(cv::repeat(asMat(one), rowCount, columns));
-    };
-}
-
-std::function<Image()> discs(int count, float minRadius, float maxRadius)
-{
-    return [=] {
-        return samples::drawDroplets(fullHd, samples::scatterCircles(fullHd, count, minRadius, maxRadius, 1), 1);
-    };
-}
-
-Image fibres()
-{
-    constexpr Shape shape{960, 540};
-    return samples::drawFibres(shape, samples::scatterSegments(shape, 12, 1), 1);
-}
-
-constexpr int descriptorsPerSet = 10'000;
-
-Image unitDescriptors()
-{
-    constexpr int length = 64;
-    cv::Mat1f rows(2 * descriptorsPerSet, length);
-    cv::RNG().fill(rows, cv::RNG::NORMAL, 0, 1);
-    for (int row = 0; row < rows.rows; ++row)
-        rows.row(row) /= cv::norm(rows.row(row));
-    return fromMat(rows);
-}
 
 Step stepOf(const std::vector<std::string>& arguments)
 {
@@ -153,6 +69,116 @@ BenchCase variantOf(BenchCase original, std::string name, std::function<Image()>
     return original;
 }
 
+BenchCase localFilter(std::string name, const std::vector<std::string>& words, ImageMaker image,
+                      OpenCvBaseline baseline = {})
+{
+    return {std::move(name), stepOf(words), std::move(image), std::move(baseline), 0, true};
+}
+
+BenchCase userKernel()
+{
+    BenchCase doubling{"kernel", stepOf({"kernel", "trusted=true"}), noise, baselines::add()};
+    doubling.completeStep = [](Step& step, const Image& /*image*/, const platform::TemporaryFolder& folder) {
+        platform::StagedFile file(folder.pathOf("twice.cl"));
+        file.append("kernel void twice(global const float* in, global float* out, int width, int height) {"
+                    "  const int x = get_global_id(0), y = get_global_id(1);"
+                    "  if (x < width && y < height) out[y * width + x] = 2 * in[y * width + x];"
+                    "}");
+        file.close();
+        file.commit();
+        step.settings.set(ops::kernelFile, FileName{file.path()});
+    };
+    return doubling;
+}
+
+/// The operations that do little arithmetic for each pixel.
+std::vector<BenchCase> simpleCases()
+{
+    const ImageMaker bytes = noiseIn(SampleType::UInt8);
+    const ImageMaker words = noiseIn(SampleType::UInt16);
+    return {localFilter("gradient", {"gradient"}, noise, baselines::gradient()),
+            localFilter("invert", {"invert"}, words, baselines::invert()),
+            variantOf(localFilter("", {"invert"}, {}, baselines::invert()), "invert-uint8", bytes),
+            localFilter("channel", {"channel"}, colourNoise()),
+            {"crop", stepOf({"crop", "x=8", "y=8"}), words, baselines::crop(8)},
+            {"resize", stepOf({"resize"}), words, baselines::halve()},
+            {"background", stepOf({"background"}), words},
+            {"combine", stepOf({"combine", "by=add"}), noise, baselines::add()},
+            {"expression", stepOf({"expression", "formula=2 * v"}), noise, baselines::add()},
+            {"noise", stepOf({"noise"}), noise},
+            userKernel()};
+}
+
+std::vector<BenchCase> morphologyCases()
+{
+    const auto byDisc = [](const std::string& operation, int radius, cv::MorphTypes kind) {
+        return localFilter(fmt::format("{}-{}", operation, radius), {operation, fmt::format("radius={}", radius)},
+                           noise, baselines::morphology(kind, radius));
+    };
+    return {byDisc("erode", 1, cv::MORPH_ERODE),
+            byDisc("erode", 10, cv::MORPH_ERODE),
+            variantOf(byDisc("erode", 10, cv::MORPH_ERODE), "erode-uint8", noiseIn(SampleType::UInt8)),
+            variantOf(byDisc("erode", 10, cv::MORPH_ERODE), "erode-uint16", noiseIn(SampleType::UInt16)),
+            byDisc("dilate", 1, cv::MORPH_DILATE),
+            byDisc("open", 1, cv::MORPH_OPEN),
+            byDisc("close", 1, cv::MORPH_CLOSE),
+            byDisc("top-hat", 15, cv::MORPH_TOPHAT)};
+}
+
+std::vector<BenchCase> referenceCases(const ImageMaker& photo)
+{
+    BenchCase search{"match-object", stepOf({"match"}), photo};
+    search.completeStep = [](Step& step, const Image& image, const platform::TemporaryFolder& /*folder*/) {
+        step.settings.set(
+            *step.operation->imageSetting(),
+            LoadedImage{.image = image.cropped(Box::of({480, 360}).intersected(Box::of(image.shape().size())))});
+    };
+    BenchCase align{"align", stepOf({"align"}), photo};
+    align.completeStep = [](Step& step, const Image& image, const platform::TemporaryFolder& /*folder*/) {
+        const auto [width, height] = image.shape().size();
+        step.settings.set(*step.operation->imageSetting(),
+                          LoadedImage{.image = samples::renderView(image, {width, height},
+                                                                   {width / 2.0 + 7.5, height / 2.0 - 3, 1})});
+    };
+    return {search, align};
+}
+
+std::vector<BenchCase> volumeCases()
+{
+    const ImageMaker slice = [] { return noise().cropped(Box::of({512, 512})); };
+    const auto ofSlices = [&](const std::string& name) {
+        return BenchCase{.name = name, .step = stepOf({name}), .image = slice, .input = BenchCase::Input::Volume};
+    };
+    const auto ofStack = [](std::string name, BenchCase::Input input) {
+        BenchCase stack = variantOf(
+            denseConvolution(5), std::move(name), [] { return BenchStack().read(0, allocateOnHeap).image; }, input);
+        stack.laterSteps = {stepOf({"volume"})};
+        return stack;
+    };
+    return {ofSlices("gaussian-3d"), ofSlices("project"), ofStack("stack", BenchCase::Input::PinnedStack),
+            ofStack("stack-tiff", BenchCase::Input::TiffStack)};
+}
+
+std::vector<BenchCase> wholeRunCases(const BenchCase& circles)
+{
+    const auto run = [&](std::string name, BenchCase work, WholeRun files, Pipeline laterSteps = {}) {
+        work = variantOf(std::move(work), std::move(name), circles.image, BenchCase::Input::Files);
+        work.files = files;
+        work.laterSteps = std::move(laterSteps);
+        return work;
+    };
+    using From = WholeRun::From;
+    using To = WholeRun::To;
+    const Step track = stepOf({"track"});
+    constexpr int shortVideo = 120;
+    return {run("video", circles, {From::Video, To::Csv, shortVideo}),
+            run("run-video-to-csv", circles, {From::Video, To::Csv}, {track}),
+            run("run-video-to-video", circles, {From::Video, To::AnnotatedVideo}),
+            run("run-png-to-csv", circles, {From::Pngs, To::Csv}),
+            run("run-png-to-png", gaussian(1), {From::Pngs, To::Pngs}),
+            run("run-raw-to-csv", circles, {From::Npy, To::Csv}, {track})};
+}
+
 std::vector<BenchCase> maskCases()
 {
     const std::function<Image()> mask = blobs(maskSize, 6);
@@ -161,8 +187,11 @@ std::vector<BenchCase> maskCases()
                             stepOf({"particles", "level=0", "split=false", "fill-holes=false", "min-area=1"}), mask,
                             baselines::label(true)};
     const BenchCase distance{"distance", stepOf({"distance"}), mask, baselines::distance()};
-    std::vector<BenchCase> cases{
-        label, measure, distance, {"erode-10", stepOf({"erode", "radius=10"}), noise, baselines::erode(10), 0, true}};
+    std::vector<BenchCase> cases{label,
+                                 measure,
+                                 distance,
+                                 {"fill-holes", stepOf({"fill-holes"}), mask},
+                                 {"watershed", stepOf({"watershed"}), mask}};
     for (const BenchCase& base : {label, measure, distance})
         cases.insert(cases.end(),
                      {variantOf(base, fmt::format("growth-{}-small", base.name), blobs({1295, 1295}, 6)),
@@ -178,7 +207,7 @@ std::vector<BenchCase> allCases(const BenchImageFiles& files)
         return path.empty() ? samples::drawDeadLeaves(fullHd, 1) : firstFrameOf(path);
     };
     const auto beads = [path = files.beads] { return path.empty() ? discs(200, 12, 58)() : firstFrameOf(path); };
-    const auto slice = [] { return BenchStack().read(0, allocateOnHeap).image; };
+
     const BenchCase canny{"canny", stepOf({"canny", "low=50", "high=150"}), photo, baselines::canny()};
     const BenchCase lines{.name = "lines",
                           .step = stepOf({"lines"}),
@@ -194,6 +223,7 @@ std::vector<BenchCase> allCases(const BenchImageFiles& files)
                             baselines::circles(10, 60)};
     const BenchCase features{"features", stepOf({"features"}), photo, baselines::sift()};
 
+    const BenchCase threshold{"threshold", stepOf({"threshold"}), noiseIn(SampleType::UInt16), baselines::otsu()};
     const BenchCase particles{"particles", stepOf({"particles"}), beads};
 
     std::vector<BenchCase> cases;
@@ -204,17 +234,23 @@ std::vector<BenchCase> allCases(const BenchImageFiles& files)
         {variantOf(denseConvolution(31, "direct"), "direct-31", noise),
          gaussian(2),
          gaussian(8),
+         variantOf(gaussian(2), "gaussian-uint8", noiseIn(SampleType::UInt8)),
+         variantOf(gaussian(2), "gaussian-uint16", noiseIn(SampleType::UInt16)),
          median(1),
          median(2),
          median(5),
          median(15),
          variantOf(median(1), "median-uint8", noiseIn(SampleType::UInt8)),
          variantOf(median(1), "median-float32", noise),
-         {"threshold", stepOf({"threshold"}), noiseIn(SampleType::UInt16), baselines::otsu()},
+         threshold,
+         variantOf(threshold, "threshold-uint8", noiseIn(SampleType::UInt8)),
+         variantOf(threshold, "threshold-float32", noise),
          canny,
+         {"canny-default", stepOf({"canny"}), photo},
          lines,
          segments,
          circles,
+         {"circles-default", stepOf({"circles"}), beads},
          variantOf(circles, "circles-4k", tiled(beads, 2, 2)),
          {.name = "circles-photo", .step = stepOf({"circles"}), .image = photo, .validationImage = discs(40, 12, 200)},
          {"ellipses", stepOf({"ellipses"}), beads},
@@ -224,14 +260,14 @@ std::vector<BenchCase> allCases(const BenchImageFiles& files)
          features,
          variantOf(features, "features-4k", tiled(photo, 2, 2)),
          {"match", unlistedStep("two-nearest"), unitDescriptors, baselines::twoNearest(), descriptorsPerSet / 2.0},
-         variantOf(denseConvolution(5), "stack", slice, BenchCase::Input::PinnedStack),
-         variantOf(denseConvolution(5), "stack-tiff", slice, BenchCase::Input::TiffStack),
-         variantOf(circles, "video", beads, BenchCase::Input::VideoFile),
+
          variantOf(circles, "growth-sparse", discs(200, 10.5, 11.5)),
          variantOf(circles, "growth-crowded", discs(2000, 10.5, 11.5)),
          {"limit-memory", unlistedStep("copy"), noise, {}, 0, true},
          {"limit-arithmetic", unlistedStep("multiply-add"), noise, {}, ops::probeRounds, true}});
-    std::ranges::copy(maskCases(), std::back_inserter(cases));
+    for (const std::vector<BenchCase>& more :
+         {simpleCases(), morphologyCases(), maskCases(), referenceCases(photo), volumeCases(), wholeRunCases(circles)})
+        std::ranges::copy(more, std::back_inserter(cases));
     for (const BenchCase& small : {canny, lines, circles, particles, features})
         cases.push_back(variantOf(small, "growth-" + small.name, tiled(small.image, 5, 2)));
     return cases;
@@ -239,12 +275,19 @@ std::vector<BenchCase> allCases(const BenchImageFiles& files)
 
 } // namespace
 
+Pipeline BenchCase::pipeline() const
+{
+    Pipeline steps{step};
+    steps.insert(steps.end(), laterSteps.begin(), laterSteps.end());
+    return steps;
+}
+
 std::vector<BenchCase> benchCases(std::span<const std::string> names, const BenchImageFiles& images)
 {
     std::vector<BenchCase> all = allCases(images);
     if (names.empty()) {
         std::erase_if(all, [](const BenchCase& any) {
-            return any.name.starts_with("growth-") || any.name.starts_with("limit-");
+            return any.name.starts_with("growth-") || any.name.starts_with("limit-") || any.name.starts_with("run-");
         });
         return all;
     }

@@ -1,10 +1,8 @@
 #include "engine/diagnostics/bench/bench_measurement.h"
 
-#include "engine/batch/batch.h"
 #include "engine/diagnostics/bench/bench_stack.h"
 #include "engine/diagnostics/bench/bench_validator.h"
-#include "engine/diagnostics/samples/scenes.h"
-#include "engine/io/image_writer.h"
+#include "engine/diagnostics/bench/whole_run_files.h"
 #include "engine/io/inputs.h"
 #include "engine/ops/operation.h"
 #include "engine/platform/files.h"
@@ -53,73 +51,69 @@ std::optional<BenchMeasurement> withTimings(BenchMeasurement measurement, const 
     return measurement;
 }
 
-struct TemporaryFile {
-    explicit TemporaryFile(std::string_view name) : path(folder.pathOf(name)) {}
-
-    platform::TemporaryFolder folder;
-    std::string path;
-};
-
 std::optional<BenchMeasurement> measureOnDevice(runtime::Executor& executor, runtime::Job job,
                                                 const BenchMeasurement& known)
 {
+    // The latency covers only the last submission of a frame that needs several.
+    const ops::Operation& operation = ops::operationOf(job.pipeline.front());
+    const bool usesLatency = job.frames.size() == 1 && !operation.followUp && !operation.info.furtherInput;
     Clock::duration latency{};
     job.wantsPixels = false;
-    job.onFrame = [&latency](const FrameResult& result) { latency = result.latency; };
+    job.onFrame = {};
+    if (usesLatency)
+        job.onFrame = [&latency](const FrameResult& result) { latency = result.latency; };
     return withTimings(known, [&](const SpanSink& onSpans) {
+        const Clock::time_point start = Clock::now();
         job.onSpans = onSpans;
-        return executor.run(job) ? std::optional(latency) : std::nullopt;
+        return executor.run(job) ? std::optional(usesLatency ? latency : Clock::now() - start) : std::nullopt;
+    });
+}
+
+std::optional<Timing> timeJob(runtime::Executor& executor, const runtime::Job& job)
+{
+    return timeRepeatedly([&] {
+        const Clock::time_point start = Clock::now();
+        return executor.run(job) ? std::optional(Clock::now() - start) : std::nullopt;
     });
 }
 
 std::optional<BenchMeasurement> measureStack(runtime::Executor& executor, const BenchCase& benchCase,
                                              BenchMeasurement known, const std::stop_token& stop)
 {
-    const TemporaryFile tiff("stack.tif");
+    const platform::TemporaryFolder folder;
+    const std::string tiff = folder.pathOf("stack.tif");
     const bool fromTiff = benchCase.input == BenchCase::Input::TiffStack;
     if (fromTiff)
-        BenchStack::writeTiff(tiff.path);
+        BenchStack::writeTiff(tiff);
     const auto pinned = std::make_shared<BenchStack>();
     known.frames = pinned->frameCount();
-    runtime::Job job{.source = pinned,
-                     .frames = {0, known.frames},
-                     .pipeline = {benchCase.step, {&findOperation(ops::catalogue(), "volume")}},
-                     .reuse = runtime::Reuse::Input,
-                     .stop = stop};
+    runtime::Job job{.source = pinned, .frames = {0, known.frames}, .pipeline = benchCase.laterSteps, .stop = stop};
+    if (!fromTiff)
+        known.floor = timeJob(executor, job);
+    job.pipeline = benchCase.pipeline();
+    job.reuse = runtime::Reuse::Input;
     return withTimings(known, [&](const SpanSink& onSpans) {
         const Clock::time_point start = Clock::now();
         job.onSpans = onSpans;
         if (fromTiff)
-            job.source = std::make_shared<io::Inputs>(std::span(&tiff.path, 1));
+            job.source = std::make_shared<io::Inputs>(std::span(&tiff, 1));
         return executor.run(job) ? std::optional(Clock::now() - start) : std::nullopt;
     });
 }
 
-/// The image drifts across the frames.
-void writeVideo(const std::string& path, const Image& image, int frames)
+std::optional<BenchMeasurement> measureWholeRun(runtime::Executor& executor, const BenchCase& benchCase,
+                                                const Image& image, BenchMeasurement known,
+                                                const batch::Renderer* renderer, const std::stop_token& stop)
 {
-    const std::unique_ptr<io::Writer> writer = io::openVideoWriter(path, {frames});
-    for (int index = 0; index < frames; ++index) {
-        const samples::Viewpoint viewpoint{image.shape().width / 2.0 + index, image.shape().height / 2.0};
-        writer->write(
-            {.frame = {.index = index}, .image = samples::renderView(image, image.shape().size(), viewpoint)});
-    }
-    writer->close()->commit();
-}
-
-std::optional<BenchMeasurement> measureVideo(runtime::Executor& executor, const BenchCase& benchCase,
-                                             const Image& image, BenchMeasurement known, const std::stop_token& stop)
-{
-    const TemporaryFile video("video.mp4");
-    const TemporaryFile detections("detections.csv");
-    known.frames = executor.device().type == opencl::DeviceType::Cpu ? 12 : 120;
-    writeVideo(video.path, image, known.frames);
+    WholeRun run = benchCase.files;
+    known.frames = run.frames /= executor.device().type == opencl::DeviceType::Cpu ? 10 : 1;
+    const WholeRunFiles files(run, image);
+    known.floor = timeRepeatedly(
+        [&] { return stop.stop_requested() ? std::nullopt : std::optional(files.timeWithoutAnalysis()); });
     return withTimings(known, [&](const SpanSink& onSpans) {
         const Clock::time_point start = Clock::now();
-        const batch::Batch batch{std::make_shared<io::Inputs>(std::span(&video.path, 1)),
-                                 {0, known.frames},
-                                 {benchCase.step},
-                                 {.results = detections.path}};
+        batch::Batch batch = files.batchOf(benchCase.pipeline());
+        batch.renderer = renderer ? *renderer : batch::Renderer();
         return batch::runBatch(executor, batch, {.onSpans = onSpans}, stop) ? std::optional(Clock::now() - start)
                                                                             : std::nullopt;
     });
@@ -134,36 +128,36 @@ double BenchMeasurement::kernelMilliseconds() const
 }
 
 std::optional<BenchMeasurement> measureCase(runtime::Executor& executor, const BenchCase& benchCase, const Image& image,
-                                            const BenchValidator& validator, const std::stop_token& stop)
+                                            const BenchValidator& validator, const std::stop_token& stop,
+                                            const batch::Renderer* renderer)
 {
-    BenchMeasurement known{.shape = image.shape(), .bytes = image.bytes().size()};
-    const auto jobOn = [&](const Image& input, std::function<void(const FrameResult&)> onFrame) {
-        return runtime::Job{.source = std::make_shared<runtime::MemoryFrameSource>(std::vector{input}),
-                            .frames = {0, 1},
-                            .pipeline = {benchCase.step},
-                            .wantsPixels = true,
-                            .reuse = runtime::Reuse::Input,
-                            .stop = stop,
-                            .onFrame = std::move(onFrame)};
-    };
-    const runtime::Job job = jobOn(image, [&](const FrameResult& result) {
-        known.found = countFound(result, benchCase.step);
-        if (benchCase.step.operation->role == OperationInfo::Role::Filter)
-            known.bytes += result.image.bytes().size();
-    });
-    runtime::Job check =
-        jobOn(validator.input(), [&](const FrameResult& result) { known.mismatch = validator.mismatchIn(result); });
-    check.poisonsMemory = true;
-    if (!executor.run(check))
-        return std::nullopt;
-    if (!known.mismatch.empty())
-        return known;
+    const std::optional<std::string> mismatch = validator.mismatchOn(executor, stop);
+    BenchMeasurement known{.shape = image.shape(), .mismatch = mismatch.value_or(""), .bytes = image.bytes().size()};
+    if (!mismatch || !mismatch->empty())
+        return mismatch ? std::optional(known) : std::nullopt;
+
+    constexpr int volumeSlices = 128;
+    const bool isVolume = benchCase.input == BenchCase::Input::Volume;
+    known.frames = isVolume ? volumeSlices : 1;
+    std::size_t outputBytes = 0;
+    const runtime::Job job{.source = std::make_shared<runtime::MemoryFrameSource>(std::vector(known.frames, image)),
+                           .frames = {0, known.frames},
+                           .pipeline = {benchCase.step},
+                           .wantsPixels = true,
+                           .reuse = runtime::Reuse::Input,
+                           .stop = stop,
+                           .onFrame = [&](const FrameResult& result) {
+                               known.found = countFound(result, benchCase.step);
+                               outputBytes += result.image.bytes().size();
+                           }};
     if (!executor.run(job))
         return std::nullopt;
-    if (benchCase.input == BenchCase::Input::OnDevice)
+    if (benchCase.step.operation->role != OperationInfo::Role::Detector)
+        known.bytes += outputBytes / known.frames;
+    if (benchCase.input == BenchCase::Input::OnDevice || isVolume)
         return measureOnDevice(executor, job, known);
-    if (benchCase.input == BenchCase::Input::VideoFile)
-        return measureVideo(executor, benchCase, image, known, stop);
+    if (benchCase.input == BenchCase::Input::Files)
+        return measureWholeRun(executor, benchCase, image, known, renderer, stop);
     return measureStack(executor, benchCase, known, stop);
 }
 

@@ -1,10 +1,16 @@
 #include "engine/diagnostics/bench/bench_validator.h"
 
+#include "engine/data/opencv_view.h"
 #include "engine/diagnostics/verify/reference_check.h"
+#include "engine/diagnostics/verify/verify.h"
+#include "engine/runtime/executor.h"
+#include "engine/runtime/memory_frame_source.h"
+
+#include <opencv2/core.hpp>
 
 namespace ocellus::bench {
 
-BenchValidator::BenchValidator(const BenchCase& benchCase, const Image& image) : input_(image)
+BenchValidator::BenchValidator(const BenchCase& benchCase, const Image& image) : step_(benchCase.step), input_(image)
 {
     const ops::Operation& operation = ops::operationOf(benchCase.step);
     const Settings& settings = benchCase.step.settings;
@@ -14,6 +20,10 @@ BenchValidator::BenchValidator(const BenchCase& benchCase, const Image& image) :
         (!benchCase.isLocalFilter && image.shape().pixels() > maxCheckedPixels))
         input_ = benchCase.validationImage ? benchCase.validationImage()
                                            : image.cropped(Box::of({960, 540}).intersected(whole));
+    if (benchCase.input == BenchCase::Input::Volume)
+        input_ = image.cropped(Box::of({96, 64}).intersected(whole));
+    if (benchCase.input == BenchCase::Input::Volume || benchCase.completeStep || operation.info.furtherInput)
+        return;
     if (!benchCase.isLocalFilter) {
         const verify::ReferenceCheck::Reference reference =
             verify::ReferenceCheck::referenceOf(benchCase.step, std::array{Frame()});
@@ -41,6 +51,33 @@ BenchValidator::BenchValidator(const BenchCase& benchCase, const Image& image) :
         parts_.push_back(
             {box, std::make_shared<verify::ReferenceCheck>(operation, std::vector{image.cropped(area)}, reference)});
     }
+}
+
+std::optional<std::string> BenchValidator::mismatchOn(runtime::Executor& executor, const std::stop_token& stop) const
+{
+    std::vector<Image> frames{input_};
+    if (!parts_.empty()) {
+        std::string mismatch;
+        const bool hasRun = executor.run({.source = std::make_shared<runtime::MemoryFrameSource>(frames),
+                                          .frames = {0, 1},
+                                          .pipeline = {step_},
+                                          .wantsPixels = true,
+                                          .stop = stop,
+                                          .onFrame = [&](const FrameResult& result) { mismatch = mismatchIn(result); },
+                                          .poisonsMemory = true});
+        return hasRun ? std::optional(mismatch) : std::nullopt;
+    }
+    for (int flip = -1; flip <= 1 && ops::outputKindOf({step_}) != ops::OutputKind::Frames; ++flip) {
+        frames.push_back(input_.clone());
+        cv::flip(asMat(input_), asMat(frames.back()), flip);
+    }
+    const auto verdicts = verify::verify(executor, {.source = std::make_shared<runtime::MemoryFrameSource>(frames),
+                                                    .frames = {0, static_cast<int>(frames.size())},
+                                                    .pipeline = {step_},
+                                                    .stop = stop});
+    if (!verdicts)
+        return std::nullopt;
+    return verdicts->front().outcome == verify::StepVerdict::Outcome::Differs ? verdicts->front().detail : "";
 }
 
 std::string BenchValidator::mismatchIn(const FrameResult& result) const

@@ -3,6 +3,10 @@
 #include "engine/diagnostics/bench/bench_case.h"
 #include "engine/ops/operation.h"
 
+namespace ocellus::runtime {
+class Executor;
+}
+
 namespace ocellus::verify {
 class ReferenceCheck;
 }
@@ -20,14 +24,18 @@ public:
     /// Describes how the device's result is wrong. Empty if it is correct.
     std::string mismatchIn(const FrameResult& result) const;
 
+    /// Runs the step on the device, and does likewise. Returns nullopt if stopped.
+    std::optional<std::string> mismatchOn(runtime::Executor& executor, const std::stop_token& stop) const;
+
 private:
     struct Part {
         std::optional<Box> box; ///< nullopt for the whole result
         std::shared_ptr<verify::ReferenceCheck> check;
     };
 
+    Step step_;
     Image input_;
-    std::vector<Part> parts_;
+    std::vector<Part> parts_; ///< Empty if the reference needs what only a pipeline gives it
 };
 
 } // namespace ocellus::bench

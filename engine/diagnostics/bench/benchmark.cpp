@@ -1,6 +1,7 @@
 #include "engine/diagnostics/bench/benchmark.h"
 
 #include "engine/diagnostics/bench/bench_validator.h"
+#include "engine/platform/files.h"
 
 namespace ocellus::bench {
 namespace {
@@ -40,15 +41,22 @@ const std::optional<PeakThroughput>& Benchmark::peakThroughput()
     return peakThroughput_ = found;
 }
 
-std::optional<BenchResult> Benchmark::run(const BenchCase& benchCase)
+std::optional<BenchResult> Benchmark::run(BenchCase benchCase)
 {
     const Image image = benchCase.image();
+    const platform::TemporaryFolder folder;
+    if (benchCase.completeStep)
+        benchCase.completeStep(benchCase.step, image, folder);
     const std::optional<BenchMeasurement> measured =
-        peakThroughput() ? measureCase(executor_, benchCase, image, {benchCase, image}, stop_) : std::nullopt;
+        peakThroughput() ? measureCase(executor_, benchCase, image, {benchCase, image}, stop_, renderer_)
+                         : std::nullopt;
     if (!measured)
         return std::nullopt;
     if (!measured->mismatch.empty())
         return BenchResult{benchCase.name, *measured};
+
+    if (measured->floor)
+        return BenchResult{benchCase.name, *measured, measured->floor->median, BenchResult::Bound::Transfers};
 
     const double memorySeconds = static_cast<double>(measured->bytes) / peakThroughput_->bytesPerSecond;
     // FFT convolution does not do the direct sum's arithmetic.

@@ -13,11 +13,12 @@ struct PeakThroughput {
 
 /// A case's measurement, compared with the device's peak throughput and with OpenCV.
 struct BenchResult {
-    enum class Bound { Bandwidth, Arithmetic };
+    enum class Bound { Bandwidth, Arithmetic, Transfers };
 
     std::string name;
     BenchMeasurement measured;
     /// The lower bound at peak throughput: the time for the memory traffic or for the arithmetic, whichever is longer.
+    /// For a stack or a whole run it is BenchMeasurement::floor.
     double rooflineMs = 0;
     Bound bound = Bound::Bandwidth;
     std::string_view baseline;
@@ -32,18 +33,20 @@ class Benchmark {
 public:
     enum class Baselines { Timed, Skipped };
 
-    Benchmark(const opencl::DeviceInfo& device, Baselines baselines, std::stop_token stop)
-        : executor_(device), baselines_(baselines), stop_(std::move(stop))
+    Benchmark(const opencl::DeviceInfo& device, Baselines baselines, std::stop_token stop,
+              const batch::Renderer* renderer = nullptr)
+        : executor_(device), baselines_(baselines), stop_(std::move(stop)), renderer_(renderer)
     {
     }
 
     const std::optional<PeakThroughput>& peakThroughput();
-    std::optional<BenchResult> run(const BenchCase& benchCase);
+    std::optional<BenchResult> run(BenchCase benchCase);
 
 private:
     runtime::Executor executor_;
     Baselines baselines_;
     std::stop_token stop_;
+    const batch::Renderer* renderer_;
     std::optional<PeakThroughput> peakThroughput_;
 };
 

@@ -92,11 +92,51 @@ OpenCvBaseline otsu()
         false};
 }
 
-OpenCvBaseline erode(int radius)
+OpenCvBaseline gradient()
 {
-    return {"erode", [disc = cv::getStructuringElement(cv::MORPH_ELLIPSE, {2 * radius + 1, 2 * radius + 1})](
-                         cv::InputArray image, cv::OutputArray output) {
-                cv::erode(image, output, disc, {-1, -1}, 1, cv::BORDER_REPLICATE);
+    return {"Sobel, magnitude", [onHost = std::array<cv::Mat, 2>(), onDevice = std::array<cv::UMat, 2>()](
+                                    cv::InputArray image, cv::OutputArray output) mutable {
+                const auto run = [&](auto& parts) {
+                    cv::Sobel(image, parts[0], CV_32F, 1, 0);
+                    cv::Sobel(image, parts[1], CV_32F, 0, 1);
+                    cv::magnitude(parts[0], parts[1], output);
+                };
+                image.isUMat() ? run(onDevice) : run(onHost);
+            }};
+}
+
+OpenCvBaseline invert()
+{
+    return {"bitwise_not", [](cv::InputArray image, cv::OutputArray output) { cv::bitwise_not(image, output); }};
+}
+
+OpenCvBaseline crop(int margin)
+{
+    return {"copyTo", [margin](cv::InputArray image, cv::OutputArray output) {
+                const cv::Rect part(margin, margin, image.cols() - margin, image.rows() - margin);
+                image.isUMat() ? image.getUMat()(part).copyTo(output) : image.getMat()(part).copyTo(output);
+            }};
+}
+
+OpenCvBaseline halve()
+{
+    return {"resize", [](cv::InputArray image, cv::OutputArray output) {
+                cv::resize(image, output, {}, 0.5, 0.5, cv::INTER_AREA);
+            }};
+}
+
+OpenCvBaseline add()
+{
+    return {"add", [](cv::InputArray image, cv::OutputArray output) { cv::add(image, image, output); }};
+}
+
+OpenCvBaseline morphology(int kind, int radius)
+{
+
+    return {"morphologyEx",
+            [kind, disc = cv::getStructuringElement(cv::MORPH_ELLIPSE, {2 * radius + 1, 2 * radius + 1})](
+                cv::InputArray image, cv::OutputArray output) {
+                cv::morphologyEx(image, output, kind, disc, {-1, -1}, 1, cv::BORDER_REPLICATE);
             }};
 }
 

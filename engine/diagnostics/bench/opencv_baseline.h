@@ -30,7 +30,16 @@ OpenCvBaseline filter(const Matrix& weights);
 OpenCvBaseline gaussian(double sigma);
 OpenCvBaseline median(int radius);
 OpenCvBaseline otsu();
-OpenCvBaseline erode(int radius);
+OpenCvBaseline gradient();
+OpenCvBaseline invert();
+OpenCvBaseline crop(int margin);
+OpenCvBaseline halve();
+
+/// Adds the image to itself.
+OpenCvBaseline add();
+
+/// By a disc. `kind` is one of cv::MorphTypes.
+OpenCvBaseline morphology(int kind, int radius);
 OpenCvBaseline label(bool measures);
 OpenCvBaseline distance();
 OpenCvBaseline canny();

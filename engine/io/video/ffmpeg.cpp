@@ -176,24 +176,21 @@ int depthOf(const AVFrame& frame)
     return isBayer(frame) ? av_get_bits_per_pixel(&formatOf(frame)) : formatOf(frame).comp[0].depth;
 }
 
-std::optional<YuvPlanes> yuvPlanesOf(const AVFrame& frame)
+std::optional<YuvImage> yuvImageOf(const AVFrame& frame)
 {
     constexpr std::array formats{AV_PIX_FMT_YUV420P,  AV_PIX_FMT_YUV422P,  AV_PIX_FMT_YUV444P,
                                  AV_PIX_FMT_YUVJ420P, AV_PIX_FMT_YUVJ422P, AV_PIX_FMT_YUVJ444P};
     if (std::ranges::count(formats, frame.format) == 0)
         return std::nullopt;
-    return YuvPlanes{{frame.width, frame.height},
-                     {1 << formatOf(frame).log2_chroma_w, 1 << formatOf(frame).log2_chroma_h},
-                     {frame.data[0], frame.data[1], frame.data[2]},
-                     {frame.linesize[0], frame.linesize[1], frame.linesize[2]}};
-}
-
-YuvCoding yuvCodingOf(const AVFrame& frame)
-{
     // swscale's table starts with the gains from chroma to red and to blue, in 16.16 fixed point, for the studio range.
     const int* gains = sws_getCoefficients(matrixOf(frame));
     const auto weightFor = [](int gain) { return static_cast<float>(1 - gain / 65536.0 * 224 / 255 / 2); };
-    return {weightFor(gains[0]), weightFor(gains[1]), isFullRange(frame) != 0};
+    return YuvImage{{{frame.width, frame.height},
+                     {1 << formatOf(frame).log2_chroma_w, 1 << formatOf(frame).log2_chroma_h},
+                     {weightFor(gains[0]), weightFor(gains[1]), isFullRange(frame) != 0}},
+                    {frame.data[0], frame.data[1], frame.data[2]},
+                    {frame.linesize[0], frame.linesize[1], frame.linesize[2]},
+                    Owner<AVFrame>(allocated(av_frame_clone(&frame)))};
 }
 
 void Converter::prepareFor(const Conversion& conversion, int threads)

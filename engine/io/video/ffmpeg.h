@@ -58,10 +58,8 @@ const AVPixFmtDescriptor& formatOf(const AVFrame& frame);
 /// The bits of one sample.
 int depthOf(const AVFrame& frame);
 
-/// None unless the frame is 8-bit YUV in three planes, with chroma at half or full resolution.
-std::optional<YuvPlanes> yuvPlanesOf(const AVFrame& frame);
-
-YuvCoding yuvCodingOf(const AVFrame& frame);
+/// None unless the frame is 8-bit YUV in three planes, with chroma at half or full resolution. It shares the pixels.
+std::optional<YuvImage> yuvImageOf(const AVFrame& frame);
 
 /// Converts between pixel formats with exact rounding and interpolated chroma, using the frames' stated colour matrix
 /// and range. It uses several threads, since that is slower than decoding.

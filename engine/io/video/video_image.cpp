@@ -84,6 +84,11 @@ bool VideoImageConverter::isSingleField(const AVFrame& frame) const
     return holdsSingleFields_ && markedFirstFieldOf(frame);
 }
 
+std::optional<YuvImage> VideoImageConverter::plainYuvOf(const AVFrame& frame) const
+{
+    return firstFieldOf(frame) ? std::nullopt : ffmpeg::yuvImageOf(frame);
+}
+
 Image VideoImageConverter::convert(const AVFrame& frame, const AVFrame* neighbour, const Allocator& allocate)
 {
     const std::optional<VideoField> first = firstFieldOf(frame);
@@ -145,8 +150,8 @@ Image VideoImageConverter::pixelsOf(const AVFrame& frame, const Allocator& alloc
     const Shape shape = checkedShape(frame.width, frame.height, isGrey ? 1 : 3);
     if (frame.format == AV_PIX_FMT_PAL8)
         return fromMat(lookUpPalette(frame), allocate);
-    if (const std::optional<YuvPlanes> planes = ffmpeg::yuvPlanesOf(frame))
-        return rgbOf(*planes, ffmpeg::yuvCodingOf(frame), allocate);
+    if (const std::optional<YuvImage> yuv = ffmpeg::yuvImageOf(frame))
+        return rgbOf(*yuv, allocate);
 
     const int depth = std::min(ffmpeg::depthOf(frame), 16);
     const bool isDeep = depth > 8;

@@ -17,6 +17,9 @@ public:
     /// Whether the frame is flagged as two interleaved fields.
     bool isInterlaced(const AVFrame& frame) const { return firstFieldOf(frame) && !isSingleField(frame); }
 
+    /// The frame's planes, if rgbOf() is all that they need.
+    std::optional<YuvImage> plainYuvOf(const AVFrame& frame) const;
+
     /// `neighbour` is the frame before or after an interlaced one, or null.
     Image convert(const AVFrame& frame, const AVFrame* neighbour, const Allocator& allocate);
 

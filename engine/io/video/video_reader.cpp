@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <deque>
 #include <mutex>
+#include <utility>
 
 namespace ocellus::io {
 namespace {
@@ -20,13 +21,22 @@ public:
 
     Frame read(int index, const Allocator& allocate) override
     {
+        Frame frame = readUnconverted(index, allocate);
+        if (frame.yuv)
+            frame.image = rgbOf(*std::exchange(frame.yuv, nullptr), allocate);
+        return frame;
+    }
+
+    Frame readUnconverted(int index, const Allocator& allocate) override
+    {
         const std::scoped_lock lock(mutex_);
         try {
             const bool isSequential = index == lastRead_ + 1;
             lastRead_ = index;
             if (!decoder_)
                 restart();
-            Frame frame = index_.times.frameOf(imageAt(index, allocate), index);
+            Frame frame = index_.times.frameOf({}, index);
+            loadPixels(frame, index, allocate);
             frame.sampleAspect = decoder_->sampleAspect();
             if (isSequential && index + 1 == frameCount())
                 release(); // A batch of many videos must not keep them all open.
@@ -57,13 +67,18 @@ private:
         recent_.clear();
     }
 
-    Image imageAt(int index, const Allocator& allocate)
+    void loadPixels(Frame& frame, int index, const Allocator& allocate)
     {
         const Orientation orientation = decoder_->orientation();
         // Take our own reference, since decoding the neighbour may evict the frame from the cache.
-        const ffmpeg::Owner<AVFrame> frame(ffmpeg::allocated(av_frame_clone(&frameAt(index))));
-        const AVFrame* neighbour = converter_->isInterlaced(*frame) ? neighbourOf(index) : nullptr;
-        return applyOrientation(converter_->convert(*frame, neighbour, allocate), orientation, allocate);
+        const ffmpeg::Owner<AVFrame> decoded(ffmpeg::allocated(av_frame_clone(&frameAt(index))));
+        if (const std::optional<YuvImage> yuv = converter_->plainYuvOf(*decoded); yuv && orientation == Orientation()) {
+            frame.image = Image::withoutPixels({checkedShape(decoded->width, decoded->height, 3), SampleType::UInt8});
+            frame.yuv = std::make_shared<YuvImage>(*yuv);
+            return;
+        }
+        const AVFrame* neighbour = converter_->isInterlaced(*decoded) ? neighbourOf(index) : nullptr;
+        frame.image = applyOrientation(converter_->convert(*decoded, neighbour, allocate), orientation, allocate);
     }
 
     /// The next frame, which needs no seek, or the previous one at the end. Null if there is no intact one.

@@ -2,6 +2,7 @@
 #include "engine/io/image_writer.h"
 #include "engine/io/video/ffmpeg.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace ocellus::io {
@@ -13,6 +14,21 @@ using ffmpeg::check;
 int paddedToEven(int side)
 {
     return side + side % 2;
+}
+
+/// Shares the planes, so that FFmpeg does not copy them.
+ffmpeg::Owner<AVFrame> frameOf(const YuvImage& yuv)
+{
+    ffmpeg::Owner<AVFrame> frame(ffmpeg::allocated(av_frame_alloc()));
+    frame->width = yuv.format.size.width;
+    frame->height = yuv.format.size.height;
+    frame->format = AV_PIX_FMT_YUV420P;
+    std::ranges::copy(yuv.data, frame->data);
+    std::ranges::copy(yuv.strides, frame->linesize);
+    const auto release = [](void* owner, std::uint8_t* /*data*/) { delete static_cast<std::shared_ptr<void>*>(owner); };
+    frame->buf[0] = ffmpeg::allocated(
+        av_buffer_create(yuv.data[0], 0, release, new std::shared_ptr(yuv.owner), AV_BUFFER_FLAG_READONLY));
+    return frame;
 }
 
 /// Writes H.264 in MP4, which every player supports. Frames keep their times.
@@ -32,7 +48,7 @@ public:
         try {
             if (!codec_)
                 open(result.image.shape());
-            const auto& frame = std::get<std::shared_ptr<AVFrame>>(encoded);
+            const ffmpeg::Owner<AVFrame> frame = frameOf(std::get<YuvImage>(encoded));
             frame->pts = stampFor(result.frame.time);
             encode(frame.get());
         } catch (const Error& error) {
@@ -123,12 +139,18 @@ private:
 
 } // namespace
 
-EncodedFrame convertForVideo(const Image& image)
+EncodedFrame convertForVideo(const Image& image, const Allocator& allocate)
 {
-    std::shared_ptr<AVFrame> frame = ffmpeg::allocateFrame(paddedToEven(image.shape().width),
-                                                           paddedToEven(image.shape().height), AV_PIX_FMT_YUV420P);
-    convertToYuv(image, ffmpeg::yuvPlanesOf(*frame).value());
-    return frame;
+    const Size size{paddedToEven(image.shape().width), paddedToEven(image.shape().height)};
+    const std::size_t lumaBytes = Shape{size.width, size.height}.pixels();
+    const Memory memory = allocate(lumaBytes * 3 / 2 + AV_INPUT_BUFFER_PADDING_SIZE);
+    auto* luma = reinterpret_cast<std::uint8_t*>(memory.get());
+    const YuvImage yuv{{size},
+                       {luma, luma + lumaBytes, luma + lumaBytes * 5 / 4},
+                       {size.width, size.width / 2, size.width / 2},
+                       memory};
+    convertToYuv(image, yuv);
+    return yuv;
 }
 
 std::unique_ptr<Writer> openVideoWriter(const std::string& path, const ImageWriterOptions& options)

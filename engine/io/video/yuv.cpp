@@ -11,9 +11,6 @@
 namespace ocellus::io {
 namespace {
 
-constexpr int neutralChroma = 128, studioBlack = 16;
-constexpr float studioLumaGain = 219.0F / 255, studioChromaGain = 224.0F / 255;
-
 std::uint8_t levelOf(float value)
 {
     return static_cast<std::uint8_t>(static_cast<int>(std::min(std::max(value + 0.5F, 0.0F), 255.0F)));
@@ -22,32 +19,25 @@ std::uint8_t levelOf(float value)
 /// Converts one row at a time. Its loops are simple, so that the compiler vectorises them.
 class RowDecoder {
 public:
-    RowDecoder(const YuvPlanes& planes, YuvCoding coding)
-        : planes_(planes), coding_(coding),
-          width_(planes.size.width), chromaSize_{ceilDiv(width_, planes.subsampling.width),
-                                                 ceilDiv(planes.size.height, planes.subsampling.height)},
-          blended_(chromaSize_.width + 2), blue_(width_ + 1), red_(width_ + 1), levels_(3 * width_)
+    explicit RowDecoder(const YuvImage& yuv)
+        : yuv_(yuv), width_(yuv.format.size.width), chromaSize_(yuv.format.sizeOf(1)), blended_(chromaSize_.width + 2),
+          blue_(width_ + 1), red_(width_ + 1), levels_(3 * width_)
     {
     }
 
     void decode(int y, std::uint8_t* rgb)
     {
-        const float black = coding_.isFullRange ? 0.0F : studioBlack;
-        const float gain = coding_.isFullRange ? 1 : 1 / studioLumaGain;
-        const std::uint8_t* luma = planes_.row(0, y);
+        const auto [black, gain, toRed, toBlue, redToGreen, blueToGreen] = yuv_.format.coding.gains();
+        const std::uint8_t* luma = yuv_.row(0, y);
         const int width = width_;
         std::uint8_t* levels = levels_.data();
         std::array<const std::uint8_t*, 3> channels{levels, levels, levels};
         if (isGrey(y)) {
-            cv::Mat1b(1, width, planes_.row(0, y)).convertTo(cv::Mat1b(1, width, levels), CV_8U, gain, -black * gain);
+            cv::Mat1b(1, width, yuv_.row(0, y)).convertTo(cv::Mat1b(1, width, levels), CV_8U, gain, -black * gain);
         } else {
             interpolate(1, y, blue_.data());
             interpolate(2, y, red_.data());
-            const float toRed = 2 * (1 - coding_.red) / (coding_.isFullRange ? 1 : studioChromaGain);
-            const float toBlue = 2 * (1 - coding_.blue) / (coding_.isFullRange ? 1 : studioChromaGain);
-            const float green = 1 - coding_.red - coding_.blue;
-            const float redToGreen = toRed * coding_.red / green;
-            const float blueToGreen = toBlue * coding_.blue / green;
+
             const float* blue = blue_.data();
             const float* red = red_.data();
             for (int x = 0; x < width; ++x) {
@@ -65,9 +55,9 @@ private:
     /// The nearest row of chroma, and the next nearest.
     std::array<const std::uint8_t*, 2> chromaRows(int plane, int y) const
     {
-        const int near = y / planes_.subsampling.height;
-        const int far = planes_.subsampling.height == 1 ? near : near + (y % 2 == 0 ? -1 : 1);
-        return {planes_.row(plane, near), planes_.row(plane, std::clamp(far, 0, chromaSize_.height - 1))};
+        const int near = y / yuv_.format.subsampling.height;
+        const int far = yuv_.format.subsampling.height == 1 ? near : near + (y % 2 == 0 ? -1 : 1);
+        return {yuv_.row(plane, near), yuv_.row(plane, std::clamp(far, 0, chromaSize_.height - 1))};
     }
 
     /// Most microscope videos are.
@@ -86,10 +76,10 @@ private:
     {
         const auto [near, far] = chromaRows(plane, y);
         const std::ptrdiff_t count = chromaSize_.width;
-        float* blended = planes_.subsampling.width == 1 ? chroma : &blended_[1];
+        float* blended = yuv_.format.subsampling.width == 1 ? chroma : &blended_[1];
         for (std::ptrdiff_t x = 0; x < count; ++x)
             blended[x] = static_cast<float>(3 * near[x] + far[x] - 4 * neutralChroma) / 4;
-        if (planes_.subsampling.width == 1)
+        if (yuv_.format.subsampling.width == 1)
             return;
         blended[-1] = blended[0];
         blended[count] = blended[count - 1];
@@ -99,23 +89,21 @@ private:
         }
     }
 
-    const YuvPlanes& planes_;
-    YuvCoding coding_;
+    const YuvImage& yuv_;
     int width_;
     Size chromaSize_;
     std::vector<float> blended_, blue_, red_;
     std::vector<std::uint8_t> levels_;
 };
 
-/// The weights of red, green and blue in a code, in fixed point. They fit 16 bits, which vectorises best.
-struct CodeWeights {
+/// The weights of red, green and blue in a chroma code, in fixed point. They fit 16 bits, which vectorises best.
+struct ChromaWeights {
     static constexpr int bits = 15;
     std::int16_t red, green, blue;
 
     /// Green takes the rounding error, so that a grey gives the exact code.
-    constexpr CodeWeights(float ofRed, float ofBlue, float total)
-        : red(fixed(ofRed)), green(static_cast<std::int16_t>(fixed(total) - fixed(ofRed) - fixed(ofBlue))),
-          blue(fixed(ofBlue))
+    constexpr ChromaWeights(float ofRed, float ofBlue)
+        : red(fixed(ofRed)), green(static_cast<std::int16_t>(-fixed(ofRed) - fixed(ofBlue))), blue(fixed(ofBlue))
     {
     }
 
@@ -124,15 +112,33 @@ struct CodeWeights {
         return static_cast<std::int16_t>(weight * (1 << bits) + (weight < 0 ? -0.5F : 0.5F));
     }
 
-    /// The channels are sums of 2^`sumBits` samples.
-    std::uint8_t codeOf(std::int16_t r, std::int16_t g, std::int16_t b, int offset, int sumBits) const
+    /// The channels are the sums that halve() gives.
+    std::uint8_t codeOf(std::int16_t r, std::int16_t g, std::int16_t b) const
     {
+        constexpr int allBits = bits + 6;
         return static_cast<std::uint8_t>(
-            (red * r + green * g + blue * b + ((2 * offset + 1) << (bits + sumBits - 1))) >> (bits + sumBits));
+            (red * r + green * g + blue * b + ((2 * neutralChroma + 1) << (allBits - 1))) >> allBits);
     }
 };
 
-constexpr int halvingBits = 6;
+/// `planes` is a row's red, then its green, then its blue. The products keep 8 bits of fraction in 16-bit words, which
+/// vectorises to one instruction for each.
+void convertToLuma(const std::uint8_t* planes, std::ptrdiff_t width, std::uint8_t* luma)
+{
+    constexpr YuvCoding coding;
+    constexpr float unit = studioLumaGain * (1 << 16);
+    const auto product = [](std::uint8_t level, float weight) {
+        const auto raised = static_cast<std::uint16_t>(level << 8);
+        return static_cast<std::uint16_t>(std::uint32_t{raised} * static_cast<std::uint16_t>(weight * unit + 1) >> 16);
+    };
+    constexpr int offset = (studioBlack << 8) + 128;
+    for (std::ptrdiff_t x = 0; x < width; ++x) {
+        const auto sum = static_cast<std::uint16_t>(product(planes[x], coding.red) +
+                                                    product(planes[width + x], 1 - coding.red - coding.blue) +
+                                                    product(planes[2 * width + x], coding.blue) + offset);
+        luma[x] = static_cast<std::uint8_t>(sum >> 8);
+    }
+}
 
 /// Weighs four rows, and four columns at every other one, by 1, 3, 3, 1. `scratch` is two longer than a row.
 void halve(std::array<const std::uint8_t*, 4> rows, std::span<std::int16_t> scratch, std::int16_t* sums)
@@ -150,14 +156,14 @@ void halve(std::array<const std::uint8_t*, 4> rows, std::span<std::int16_t> scra
 
 } // namespace
 
-Image rgbOf(const YuvPlanes& planes, YuvCoding coding, const Allocator& allocate)
+Image rgbOf(const YuvImage& yuv, const Allocator& allocate)
 {
     constexpr int rowsPerTask = 128;
-    const auto [width, height] = planes.size;
+    const auto [width, height] = yuv.format.size;
     Image image({width, height, 3}, SampleType::UInt8, allocate);
     const auto decode = [&, rowLength = std::size_t{3} * width](int top) {
-        RowDecoder decoder(planes, coding);
-        for (int y = top; y < std::min(top + rowsPerTask, planes.size.height); ++y)
+        RowDecoder decoder(yuv);
+        for (int y = top; y < std::min(top + rowsPerTask, yuv.format.size.height); ++y)
             decoder.decode(y, &image.samples<std::uint8_t>()[y * rowLength]);
     };
     // OpenCV's parallel_for_ would use one thread while any other thread is in it.
@@ -170,20 +176,20 @@ Image rgbOf(const YuvPlanes& planes, YuvCoding coding, const Allocator& allocate
     return image;
 }
 
-void convertToYuv(const Image& rgb, const YuvPlanes& planes)
+void convertToYuv(const Image& rgb, const YuvImage& yuv)
 {
     constexpr YuvCoding coding;
-    constexpr CodeWeights toLuma(coding.red * studioLumaGain, coding.blue * studioLumaGain, studioLumaGain);
-    constexpr CodeWeights toBlueness(-coding.red * studioChromaGain / (2 - 2 * coding.blue), studioChromaGain / 2, 0);
-    constexpr CodeWeights toRedness(studioChromaGain / 2, -coding.blue * studioChromaGain / (2 - 2 * coding.red), 0);
+
+    constexpr ChromaWeights toBlueness(-coding.red * studioChromaGain / (2 - 2 * coding.blue), studioChromaGain / 2);
+    constexpr ChromaWeights toRedness(studioChromaGain / 2, -coding.blue * studioChromaGain / (2 - 2 * coding.red));
     const auto [rgbWidth, rgbHeight] = rgb.shape().size();
-    const std::ptrdiff_t width = planes.size.width;
+    const std::ptrdiff_t width = yuv.format.size.width;
     const std::ptrdiff_t half = width / 2;
     std::array<std::vector<std::uint8_t>, 4> latest; // Rows, oldest first: all their red, green and then blue
     latest.fill(std::vector<std::uint8_t>(3 * width));
     std::vector<std::int16_t> sums(3 * half);
     std::vector<std::int16_t> scratch(width + 2);
-    for (int y = -1; y <= planes.size.height; ++y) {
+    for (int y = -1; y <= yuv.format.size.height; ++y) {
         std::ranges::rotate(latest, latest.begin() + 1);
         std::uint8_t* row = latest.back().data();
         std::array channels{row, row + width, row + 2 * width};
@@ -191,10 +197,8 @@ void convertToYuv(const Image& rgb, const YuvPlanes& planes)
                          channels.data(), rgbWidth, 3);
         for (std::uint8_t* channel : channels)
             channel[width - 1] = channel[rgbWidth - 1];
-        if (y >= 0 && y < planes.size.height) {
-            std::uint8_t* luma = planes.row(0, y);
-            for (std::ptrdiff_t x = 0; x < width; ++x)
-                luma[x] = toLuma.codeOf(row[x], row[width + x], row[2 * width + x], studioBlack, 0);
+        if (y >= 0 && y < yuv.format.size.height) {
+            convertToLuma(row, width, yuv.row(0, y));
         }
         if (y < 2 || y % 2 != 0)
             continue;
@@ -204,11 +208,11 @@ void convertToYuv(const Image& rgb, const YuvPlanes& planes)
             const auto at = [&](std::size_t age) { return &latest.at(age)[channel * width]; };
             halve({at(0), at(1), at(2), at(3)}, scratch, red + channel * half);
         }
-        std::uint8_t* blueness = planes.row(1, y / 2 - 1);
-        std::uint8_t* redness = planes.row(2, y / 2 - 1);
+        std::uint8_t* blueness = yuv.row(1, y / 2 - 1);
+        std::uint8_t* redness = yuv.row(2, y / 2 - 1);
         for (std::ptrdiff_t x = 0; x < half; ++x) {
-            blueness[x] = toBlueness.codeOf(red[x], red[half + x], red[width + x], neutralChroma, halvingBits);
-            redness[x] = toRedness.codeOf(red[x], red[half + x], red[width + x], neutralChroma, halvingBits);
+            blueness[x] = toBlueness.codeOf(red[x], red[half + x], red[width + x]);
+            redness[x] = toRedness.codeOf(red[x], red[half + x], red[width + x]);
         }
     }
 }

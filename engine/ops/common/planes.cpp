@@ -26,4 +26,14 @@ opencl::DeviceImage joinChannels(opencl::Recorder& recorder, const opencl::Devic
     return rearrange(recorder, "joinChannels", planes);
 }
 
+opencl::DeviceImage convertYuv(opencl::Recorder& recorder, const opencl::DeviceImage& packed, const YuvFormat& format)
+{
+    const auto [width, height] = format.size;
+    const opencl::DeviceImage rgb = recorder.image({width, height, 3}, SampleType::UInt8);
+    const opencl::Program program = recorder.program("common/yuv.cl");
+    recorder.launch(program, "convertYuv", program.plane(width, height), packed, format.size, format.sizeOf(1),
+                    format.subsampling, format.coding.gains(), rgb);
+    return rgb;
+}
+
 } // namespace ocellus::ops

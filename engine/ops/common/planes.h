@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/data/yuv_image.h"
 #include "engine/opencl/recorder.h"
 
 namespace ocellus::ops {
@@ -9,5 +10,8 @@ opencl::DeviceImage splitChannels(opencl::Recorder& recorder, const opencl::Devi
 
 /// Converts the device's planar layout to the host's interleaved channels. A grey image is returned unchanged.
 opencl::DeviceImage joinChannels(opencl::Recorder& recorder, const opencl::DeviceImage& planes);
+
+/// From YuvImage::packed() to interleaved RGB.
+opencl::DeviceImage convertYuv(opencl::Recorder& recorder, const opencl::DeviceImage& packed, const YuvFormat& format);
 
 } // namespace ocellus::ops

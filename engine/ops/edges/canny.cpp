@@ -83,14 +83,18 @@ opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings,
     recorder.launch(program, "thinAndLink", program.groups(across, down), input, width, height, channels,
                     linkedPartOf(recorder.tile()), limit(low), limit(high), levels, chosen, labels);
     reportThresholds(recorder, settings, chosen);
-    if (const int seams = (across - 1) + (down - 1); seams > 0) {
-        const int groups = ceilDiv(std::max(across > 1 ? height : 0, down > 1 ? width : 0), program.parameter("GROUP"));
-        recorder.launch(program, "joinBlocks", program.groups(groups, seams), labels, width, height, down - 1);
+    if (across > 1 || down > 1) {
+
+        const opencl::Program joining = recorder.program("edges/canny.cl#seams", {opencl::sampleDefine(input.type)});
+        const Size seams{across - 1, down - 1};
+        recorder.launch(joining, "joinBlocks", joining.itemsOver(seams.height * width + seams.width * height), labels,
+                        width, height, seams, Size{program.parameter("TILE_X"), program.parameter("TILE_Y")});
     }
     if (!recorder.tile().isWholeImage)
         followChainsAcrossTiles(recorder, program, labels);
     const opencl::DeviceImage edges = recorder.image({width, height}, SampleType::UInt8);
-    recorder.launch(program, "keepStrongChains", program.plane(width, height), labels, width, height, edges);
+    recorder.launch(program, "keepStrongChains", program.plane(ceilDiv(width, program.parameter("LANES")), height),
+                    labels, width, height, edges);
     return edges;
 }
 

@@ -1,3 +1,4 @@
+#include "engine/ops/common/planes.h"
 #include "engine/ops/filter/convolution.h"
 #include "engine/ops/operation.h"
 
@@ -45,15 +46,48 @@ double sigmaInSlices(const Settings& settings, const std::optional<PixelSize>& s
     return settings[sigmaZ].value_or(std::min(settings[sigma] * aspect, sigmaZ.range.max));
 }
 
+/// A narrow blur is applied to all slices in one launch. A wide one is applied to each slice on its own, since a
+/// block's halo would need too much memory.
+bool isNarrow(const Settings& settings)
+{
+    constexpr double maxSigma = 4;
+    return !std::holds_alternative<Length>(settings.valueOf(sigma)) && settings[sigma] <= maxSigma;
+}
+
+/// Planar channels of the same samples, in another shape.
+opencl::DeviceImage reshaped(opencl::DeviceImage image, Shape shape)
+{
+    image.shape = shape;
+    return image;
+}
+
+opencl::DeviceImage recordBlock(opencl::Recorder& recorder, const Settings& settings, Shape slice, const Matrix& taps,
+                                const opencl::DeviceImage& rows)
+{
+    const auto [samples, depth] = rows.shape.size();
+    const int height = samples / (slice.width * slice.channels);
+    const opencl::DeviceImage planes =
+        splitChannels(recorder, reshaped(rows, {slice.width, height * depth, slice.channels}));
+    const opencl::DeviceImage flat =
+        record(recorder, settings, reshaped(planes, {slice.width, height, depth * slice.channels}));
+    const opencl::DeviceImage output = recorder.image({slice.width * height, depth, slice.channels});
+    convolve(recorder, reshaped(flat, output.shape), output, taps, settings[borderSetting]);
+    return reshaped(joinChannels(recorder, reshaped(output, planes.shape)), rows.shape);
+}
+
 VolumePass acrossSlices(const Settings& settings, const VolumeFormat& input)
 {
     const Matrix taps = gaussianFactors(sigmaInSlices(settings, input.pixelSize)).column;
     const Border border = settings[borderSetting];
-    return {.output = input,
+    return {.output = {{input.slice.shape}, input.depth, input.pixelSize},
             .outputRows = input.asRows().shape.size(),
-            .footprint = footprintOf({1, taps.rows}, border),
+            .footprint = !settings.scene.wasRunOnSlices ? input.footprintOfBlocks(gaussianRadius(settings[sigma]),
+                                                                                  taps.rows / 2, border == Border::Wrap)
+                                                        : footprintOf({1, taps.rows}, border),
             .record =
-                [taps, border](opencl::Recorder& recorder, const opencl::DeviceImage& rows) {
+                [=](opencl::Recorder& recorder, const opencl::DeviceImage& rows) {
+                    if (!settings.scene.wasRunOnSlices)
+                        return recordBlock(recorder, settings, input.slice.shape, taps, rows);
                     const opencl::DeviceImage output = recorder.image(rows.shape);
                     convolve(recorder, rows, output, taps, border);
                     return output;
@@ -95,7 +129,8 @@ Operation gaussian3dOperation()
             .reference = cpuReference,
             .footprint = footprint,
             .acrossSlices = acrossSlices,
-            .referenceOfVolume = cpuReferenceAcrossSlices};
+            .referenceOfVolume = cpuReferenceAcrossSlices,
+            .needsOnlyVolumePass = isNarrow};
 }
 
 Operation gaussianOperation()

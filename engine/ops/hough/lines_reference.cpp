@@ -26,7 +26,7 @@ bool hasPartner(const PointMap& points, const LinePoint& point)
     return false;
 }
 
-std::vector<LineModel> findPeaks(const PointMap& points, double minVotes)
+std::vector<LineModel> findPeaks(const PointMap& points, double minLength)
 {
     const cv::Point2d centre = cv::Point(points.size().width / 2, points.size().height / 2);
     const int radius = cvCeil(cv::norm(centre)) + 4;
@@ -42,7 +42,16 @@ std::vector<LineModel> findPeaks(const PointMap& points, double minVotes)
     }
     cv::filter2D(votes, votes, -1, cv::Matx13f(0.5, 1, 0.5));
     std::vector<cv::Point> cells;
-    cv::findNonZero(peaksOf(votes) & (votes >= minVotes), cells);
+    cv::Mat1f chance(votes.size(), 0.0F);
+    for (int probe = 0; probe < ChanceProbes; ++probe) {
+        if (const int distance = FirstChanceProbe + probe * ChanceProbeSpacing; distance < votes.cols) {
+            const cv::Range left(0, votes.cols - distance);
+            chance.colRange(left) += votes.colRange(left + distance) / (2 * ChanceProbes);
+            chance.colRange(left + distance) += votes.colRange(left) / (2 * ChanceProbes);
+        }
+    }
+    cv::findNonZero(peaksOf(votes) & ((votes >= votesToLength * minLength) | (votes >= chance + maxNeededVotes)),
+                    cells);
     std::ranges::stable_sort(cells, {}, [&](cv::Point cell) { return std::pair(cell.y, cell.x < radius); });
     std::vector<LineModel> peaks(cells.size());
     std::ranges::transform(cells, peaks.begin(), [&](cv::Point cell) {
@@ -76,7 +85,7 @@ std::vector<LineModel> findLineModels(const PointMap& points, double minLength)
 {
     const double minVotes = std::min<double>(votesToLength * minLength, maxNeededVotes);
     std::multimap<double, LineModel, std::greater<>> found;
-    for (LineModel line : findPeaks(points, minVotes)) {
+    for (LineModel line : findPeaks(points, minLength)) {
         double length = 0;
         for (const double band : {initialBand, initialBand, (initialBand + finalBand) / 2, finalBand}) {
             const Support support = denseOnly(supportAcrossImage(points, line, band));

@@ -78,7 +78,8 @@ Words packMask(Recorder& recorder, const Slab& slab, const Samples& samples, Wor
     const Program program = recorder.program("particles/masks.cl", {opencl::sampleDefine(samples.image.type)});
     const auto bits = recorder.buffer<std::uint32_t>(slab.maskWords());
     recorder.launchReduction(program, "packMask",
-                             program.plane(slab.words * int{sizeof(std::uint32_t)}, slab.core.height, slab.core.depth),
+                             program.plane(ceilDiv(slab.words * int{sizeof(std::uint32_t)}, program.parameter("RUN")),
+                                           slab.core.height, slab.core.depth),
                              samples.image, samples.layout, channel, slab, test, level, bits);
     recorder.endPass();
     return bits;

@@ -85,8 +85,9 @@ opencl::Buffer<float> findLevel(opencl::Recorder& recorder, const opencl::Progra
     recorder.endPass();
     const int keepsBright{settings[keep] == Side::Bright};
     if (settings[method] == Method::Otsu) {
-        recorder.launch(program, "findOtsuLevel", program.groups(1), histogram, range, samples, sampleCount,
-                        keepsBright, found);
+        const opencl::Program otsu = recorder.program("prepare/threshold.cl#level", {opencl::sampleDefine(input.type)});
+        recorder.launch(otsu, "findOtsuLevel", otsu.groups(1), histogram, range, samples, sampleCount, keepsBright,
+                        found);
     } else {
         const opencl::Program methods =
             recorder.program("prepare/threshold_methods.cl", {opencl::sampleDefine(input.type)});
@@ -139,8 +140,12 @@ opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings,
     const opencl::Buffer<float> chosen = given ? recorder.constants<float>(std::array{static_cast<float>(*given)})
                                                : findLevel(recorder, program, settings, input);
     const opencl::DeviceImage mask = recorder.image({width, height}, SampleType::UInt8);
-    recorder.launch(program, "applyThreshold", program.plane(width, ceilDiv(height, program.parameter("ROWS"))), input,
-                    width, height, channels, chosen, int{settings[keep] == Side::Bright}, mask);
+
+    if (!given)
+        recorder.endDetections();
+    recorder.launch(program, "applyThreshold",
+                    program.groupsOver(ceilDiv<std::size_t>(input.shape.pixels(), BlockPixels)), input, width * height,
+                    channels, chosen, int{settings[keep] == Side::Bright}, mask);
     return mask;
 }
 

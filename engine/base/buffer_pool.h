@@ -7,7 +7,7 @@
 #include <memory>
 #include <mutex>
 
-namespace ocellus::opencl {
+namespace ocellus::inline base {
 
 /// A pool of memory blocks, so that a steady stream of frames allocates nothing. A block is reused only for exactly the
 /// same size, so that no slack can hide a kernel's overrun. Thread-safe. Blocks may outlive the pool's owner.
@@ -106,4 +106,4 @@ private:
     std::size_t heldBytes_ = 0;
 };
 
-} // namespace ocellus::opencl
+} // namespace ocellus::inline base

@@ -1,4 +1,6 @@
 #include "engine/io/video/yuv.h"
+#include "engine/opencl/tuning.h"
+#include "tests/support/harness.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
 
@@ -12,7 +14,7 @@ class YuvTest : public QObject {
     Q_OBJECT
 
     struct RandomPlanes {
-        RandomPlanes(Size size, Size subsampling) : planes{size, subsampling}
+        RandomPlanes(Size size, Size subsampling) : planes{{size, subsampling}}
         {
             std::minstd_rand random(size.width);
             for (int plane = 0; plane < 3; ++plane) {
@@ -24,7 +26,7 @@ class YuvTest : public QObject {
             }
         }
 
-        Size stepOf(int plane) const { return plane == 0 ? Size{1, 1} : planes.subsampling; }
+        Size stepOf(int plane) const { return plane == 0 ? Size{1, 1} : planes.format.subsampling; }
 
         /// Bilinear, at the centre of a pixel.
         double at(int plane, int x, int y) const
@@ -32,8 +34,8 @@ class YuvTest : public QObject {
             const auto placeOf = [](int pixel, int step, int total) {
                 return std::clamp((pixel + 0.5) / step - 0.5, 0.0, ceilDiv(total, step) - 1.0);
             };
-            const double u = placeOf(x, stepOf(plane).width, planes.size.width);
-            const double v = placeOf(y, stepOf(plane).height, planes.size.height);
+            const double u = placeOf(x, stepOf(plane).width, planes.format.size.width);
+            const double v = placeOf(y, stepOf(plane).height, planes.format.size.height);
             const auto inRow = [&](double number) {
                 const std::uint8_t* row = planes.row(plane, static_cast<int>(number));
                 return std::lerp(row[static_cast<int>(u)], row[static_cast<int>(std::ceil(u))], u - std::floor(u));
@@ -42,13 +44,13 @@ class YuvTest : public QObject {
         }
 
         std::array<std::vector<std::uint8_t>, 3> bytes;
-        io::YuvPlanes planes;
+        YuvImage planes;
     };
 
     /// From the equations of BT.709, in the studio range.
     static double largestErrorOf(const RandomPlanes& yuv)
     {
-        const Image rgb = io::rgbOf(yuv.planes, {});
+        const Image rgb = io::rgbOf(yuv.planes);
         double error = 0;
         for (int i = 0; i < static_cast<int>(rgb.shape().pixels()); ++i) {
             const auto [y, x] = std::div(i, rgb.shape().width);
@@ -73,6 +75,53 @@ private Q_SLOTS:
                 QCOMPARE_LE(largestErrorOf(yuv), 0.501);
             }
         }
+    }
+
+    void kernelGivesTheSameBytesAsTheHost()
+    {
+        struct OneFrame : FrameSource {
+            std::shared_ptr<YuvImage> yuv;
+            int frameCount() const override { return 1; }
+            Frame read(int /*index*/, const Allocator& /*allocate*/) override
+            {
+                return {.image = Image::withoutPixels(
+                            {{yuv->format.size.width, yuv->format.size.height, 3}, SampleType::UInt8}),
+                        .yuv = yuv};
+            }
+        };
+        const bool isOnDevice =
+            opencl::Tuning(executor().device()).parametersFor("common/yuv.cl").at("PIXELS_BELOW") > 1;
+        for (const YuvFormat& format :
+             {YuvFormat{{1, 1}}, YuvFormat{{67, 13}}, YuvFormat{{34, 6}, {2, 1}, {0.299F, 0.114F, true}},
+              YuvFormat{{5, 9}, {1, 1}}}) {
+            RandomPlanes random(format.size, format.subsampling);
+            random.planes.format = format;
+            const auto source = std::make_shared<OneFrame>();
+            source->yuv = std::make_shared<YuvImage>(random.planes);
+            FrameResult got;
+            QStringList spans;
+            executor().run({.source = source,
+                            .frames = {0, 1},
+                            .pipeline = pipelineOf("channel take=blue"),
+                            .wantsPixels = true,
+                            .onFrame = [&](const FrameResult& result) { got = result; },
+                            .onSpans =
+                                [&](std::span<const Span> all) {
+                                    for (const Span& span : all)
+                                        spans << QString::fromUtf8(span.name);
+                                }});
+            QCOMPARE(spans.contains("convertYuv"), isOnDevice);
+            QCOMPARE(relativeError(got.frame.image, io::rgbOf(random.planes)), 0);
+            QCOMPARE(relativeError(got.image, got.frame.image.channel(2)), 0);
+        }
+    }
+
+    void everyGreyGetsItsExactLuma()
+    {
+        const RandomPlanes yuv({256, 2}, {2, 2});
+        io::convertToYuv(generateImage({256, 2, 3}, SampleType::UInt8, [](int x, int, int) { return x; }), yuv.planes);
+        for (int level = 0; level < 256; ++level)
+            QCOMPARE(yuv.planes.row(0, 0)[level], std::lround(16 + level * 219.0 / 255));
     }
 
     void encodingGivesTheCodesOfTheColourBars()
