@@ -8,12 +8,14 @@ target_compile_definitions(engine_platform
 ocellus_module(engine/pipeline PUBLIC engine_data)
 ocellus_module(engine/analysis PUBLIC engine_data PRIVATE OpenCV::imgproc)
 
+ocellus_module(engine/stitch PUBLIC OpenCV::imgproc engine_data engine_platform)
+
 ocellus_module(engine/opencl
     PUBLIC engine_pipeline
     PRIVATE OpenCL::OpenCL engine_platform kernel_files nlohmann_json::nlohmann_json tuning_files)
 
 ocellus_module(engine/ops
-    PUBLIC engine_analysis engine_opencl
+    PUBLIC engine_analysis engine_opencl engine_stitch
     PRIVATE Boost::headers OpenCV::calib3d OpenCV::imgproc kernel_rules)
 # Every operation calls its private parts `record` and `cpuReference`, so they cannot be joined in a unity build.
 get_target_property(operations engine_ops SOURCES)

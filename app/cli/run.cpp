@@ -119,7 +119,7 @@ batch::BatchObserver observerOn(Console& console, int* skipped)
         console.info(fmt::format("{} was built, with this log:\n{}", path, log));
     };
     observer.onProgress = [&](const runtime::Progress& progress) {
-        constexpr std::array names{"Frames", "Slices", "Tiles"};
+        constexpr std::array names{"Frames", "Slices", "Tiles", "Percent"};
         console.showProgress(names.at(static_cast<std::size_t>(progress.unit)), progress.done, progress.total);
     };
     if (skipped) {

@@ -49,7 +49,8 @@ Outputs Outputs::withoutTables() const
 
 bool Batch::needsFonts() const
 {
-    const bool hasCaptions = appearance.hasScaleBar || appearance.hasTimeStamp || ops::stepIndexOf("track", pipeline);
+    const bool hasCaptions = appearance.hasScaleBar || appearance.hasTimeStamp || ops::stepIndexOf("track", pipeline) ||
+                             ops::stepIndexOf("stitch", pipeline);
     return !outputs.report.empty() || (hasCaptions && !outputs.annotated.empty());
 }
 
@@ -64,7 +65,7 @@ void checkBatch(const Batch& batch)
 }
 
 bool runBatch(const runtime::MultiDeviceExecutor& executor, const Batch& batch, const BatchObserver& observer,
-              std::stop_token stop)
+              const std::stop_token& stop)
 {
     const Outputs& outputs = batch.outputs;
     const std::vector<opencl::DeviceInfo> devices = executor.devices();
@@ -83,7 +84,7 @@ bool runBatch(const runtime::MultiDeviceExecutor& executor, const Batch& batch, 
                      .pipeline = batch.pipeline,
                      .wantsPixels =
                          !outputs.pixels.empty() || !outputs.regionStatistics.empty() || outputs.drawsFrames(),
-                     .stop = std::move(stop),
+                     .stop = stop,
                      .overrides = inputOverridesOf(batch.pipeline, batch.measurementSettings),
                      .onEstimate = afterFrames(stages, observer.onEstimate),
                      .onProgress = afterFrames(stages, observer.onProgress),
@@ -106,7 +107,13 @@ bool runBatch(const runtime::MultiDeviceExecutor& executor, const Batch& batch, 
         stages.finish(); // The observer still gets the frames before the error.
         throw;
     }
-    stages.finish();
+    try {
+        stages.finish();
+    } catch (const Error&) {
+        if (stop.stop_requested()) // Streaming a mosaic ends like this.
+            return false;
+        throw;
+    }
     files.commit(trace.get());
     return true;
 }

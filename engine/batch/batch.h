@@ -103,6 +103,6 @@ void checkBatch(const Batch& batch);
 /// Runs the batch and blocks until it ends. All outputs are renamed into place at the end, so existing files are
 /// untouched until then, and after an error or a stop. Returns false if stopped.
 bool runBatch(const runtime::MultiDeviceExecutor& executor, const Batch& batch, const BatchObserver& observer = {},
-              std::stop_token stop = {});
+              const std::stop_token& stop = {});
 
 } // namespace ocellus::batch

@@ -3,6 +3,7 @@
 #include "engine/analysis/full_frame.h"
 #include "engine/batch/measurement_setup.h"
 #include "engine/batch/report_method.h"
+#include "engine/data/mosaic.h"
 #include "engine/io/tables/statistics_writers.h"
 #include "engine/io/trace/trace_writer.h"
 #include "engine/ops/operation.h"
@@ -64,7 +65,12 @@ BatchFiles::Images BatchFiles::encode(const FrameResult& result, const FrameResu
 {
     Images images;
     if (pixelFormat_) {
-        images.pixels.result = movesPixels(batch_.pipeline) ? withMissingAsZero(result) : result;
+        const std::shared_ptr<const Mosaic>& mosaic = result.frame.mosaic;
+        if (mosaic && mosaic->render && pixelFormat_ != io::ImageFormat::Tiff)
+            throw Error(ErrorKind::Usage,
+                        "The mosaic of {}×{} is streamed to a pyramid, so its file must end in .ome.tif",
+                        mosaic->layout.size.width, mosaic->layout.size.height);
+        images.pixels.result = movesPixels(batch_.pipeline) || mosaic ? withMissingAsZero(result) : result;
         images.pixels.encoded = io::encodeFrame(*pixelFormat_, images.pixels.result, allocate_);
     }
     if (!batch_.outputs.annotated.empty() || !batch_.outputs.overlay.empty())
@@ -72,6 +78,7 @@ BatchFiles::Images BatchFiles::encode(const FrameResult& result, const FrameResu
     if (annotatedFormat_) {
         images.annotated.result.image = batch_.renderer.annotate(images.overlay, batch_.appearance, allocate_);
         images.annotated.result.frame.time = sourceTime;
+        images.annotated.result.frame.mosaic = nullptr;
         images.annotated.encoded = io::encodeFrame(*annotatedFormat_, images.annotated.result, allocate_);
     }
     return images;

@@ -46,10 +46,13 @@ private:
 
 void checkPlanesMakeOneStack(const Batch& batch)
 {
-    if (ops::outputKindOf(batch.pipeline) == ops::OutputKind::Frames)
+    const bool stitches = ops::stepIndexOf("stitch", batch.pipeline).has_value();
+    if (std::ranges::none_of(batch.pipeline, [](const Step& step) {
+            return step.enabled && step.operation->role == OperationInfo::Role::Volume;
+        }))
         return;
     for (const io::Inputs::Source& source : batch.inputs->sources()) {
-        if (source.seriesInFile > 1 && !source.planes.series)
+        if (source.seriesInFile > 1 && !source.planes.series && !stitches)
             throw Error(ErrorKind::Usage, "A volume would mix the {} series of \"{}\". Choose one with --series.",
                         source.seriesInFile, source.path);
         if (source.series.slices > 1)
@@ -207,7 +210,10 @@ PlannedFiles planAndCheck(const Batch& batch)
     checkPlanesMakeOneStack(batch);
     checkSettingsSuitOutputs(batch.outputs, batch.measurementSettings, batch.pipeline);
     FrameRange made = batch.frames;
-    if (ops::outputKindOf(batch.pipeline) == ops::OutputKind::SingleImage)
+    if (ops::stepIndexOf("stitch", batch.pipeline))
+        made.end = made.begin + batch.inputs->framesPerStack(whole);
+    if (std::ranges::any_of(batch.pipeline,
+                            [](const Step& step) { return step.enabled && step.operation->isProjection; }))
         made.end = made.begin + 1;
 
     OtherFiles others{batch.inputs->files(), batch.otherOutputs};

@@ -27,6 +27,7 @@ constexpr std::array<std::string_view, 6> colourMapNames{"automatic", "grey",   
 constexpr Layer nearMissLayer{"near-misses", "near-miss"};
 constexpr Layer labelLayer{"labels", "label"}; ///< Fills each particle with a colour of its own
 constexpr Layer trackLayer{"tracks", "track", 0x56B4E9};
+constexpr Layer tileLayer{"tiles", "tile", 0xFFFFFF}; ///< The outlines and links of a mosaic's tiles
 
 /// How one Layer is drawn.
 struct LayerStyle {

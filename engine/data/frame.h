@@ -5,6 +5,7 @@
 #include "engine/data/image.h"
 #include "engine/data/input.h"
 #include "engine/data/measurements.h"
+#include "engine/data/pixel_size.h"
 #include "engine/data/series.h"
 
 #include <cmath>
@@ -13,19 +14,6 @@
 #include <string>
 
 namespace ocellus::inline data {
-
-/// The size of a pixel and the distance between slices, in micrometres.
-struct PixelSize {
-    double x = 1;
-    double y = 1;
-    std::optional<double> z;
-
-    PixelSize scaledBy(double factor) const { return {x * factor, y * factor, z}; }
-
-    /// The distance between slices, in pixels. 1 if it is not known.
-    double sliceSpacing() const { return z.value_or(0) > 0 ? *z / std::sqrt(x * y) : 1; }
-    bool operator==(const PixelSize&) const = default;
-};
 
 /// The transform that makes stored pixels upright: transpose first, then mirror.
 struct Orientation {
@@ -59,6 +47,7 @@ struct FrameOrigin {
     int slices = 1; ///< More than 1 if the sequence runs through that many slices at each of several time points
 };
 
+struct Mosaic;
 struct YuvImage;
 
 /// One time point and one slice, with all its channels and its metadata.
@@ -79,6 +68,8 @@ struct Frame {
 
     /// Set only by FrameSource::readUnconverted(). `image` then has no pixels.
     std::shared_ptr<const YuvImage> yuv;
+
+    std::shared_ptr<const Mosaic> mosaic; ///< Set if it was stitched from tiles
 
     /// The width of a pixel divided by its height, in the scene.
     double pixelAspect() const
@@ -147,6 +138,14 @@ struct FrameResult {
     }
 };
 
+/// Frames from `begin` up to, but not including, `end`.
+struct FrameRange {
+    int begin = 0;
+    int end = 0;
+    int size() const { return end - begin; }
+    bool operator==(const FrameRange&) const = default;
+};
+
 /// Thrown by a source of unknown length, for a frame past its end.
 struct EndOfSource : std::exception {};
 
@@ -173,16 +172,11 @@ public:
     /// Frames per second, for a video.
     virtual std::optional<double> frameRate() const { return std::nullopt; }
 
+    /// If the range is of several whole stacks of one length, that length. Otherwise 1.
+    virtual int framesPerStack(FrameRange /*frames*/) const { return 1; }
+
     /// Whether it must be read in order, or is much faster so.
     bool isSequential() const { return frameRate() || frameCount() == unknownCount; }
-};
-
-/// Frames from `begin` up to, but not including, `end`.
-struct FrameRange {
-    int begin = 0;
-    int end = 0;
-    int size() const { return end - begin; }
-    bool operator==(const FrameRange&) const = default;
 };
 
 } // namespace ocellus::inline data

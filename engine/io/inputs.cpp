@@ -121,8 +121,8 @@ struct Inputs::Opened {
     {
         return platform::whileReading(path, [&]() -> Opened {
             try {
-                const OpenedFile file = openFile(path, choice);
-                return {file, selectSeries(file, choice)};
+                const OpenedFile opened = openFile(path, choice);
+                return {opened, selectSeries(opened, choice)};
             } catch (const Error& error) {
                 if (onOpenError == OpenErrorPolicy::Throw)
                     throw;
@@ -233,6 +233,17 @@ Frame Inputs::readBy(Frame (FrameSource::*method)(int, const Allocator&), int in
                     source.planes,        frame.origin.droppedBefore,   source.path,
                     source.series.number, source.series.slices};
     return frame;
+}
+
+int Inputs::framesPerStack(FrameRange frames) const
+{
+    const int length = sourceOf(frames.begin).series.frames->frameCount();
+    for (int first = frames.begin; first < frames.end; first += length) {
+        if (sourceOf(first).firstIndex != first || sourceOf(first).series.frames->frameCount() != length ||
+            frames.end - first < length)
+            return 1;
+    }
+    return frames.size() > length ? length : 1;
 }
 
 std::vector<std::string> Inputs::files() const

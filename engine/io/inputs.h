@@ -26,6 +26,8 @@ public:
     Frame read(int index, const Allocator& allocate) override;
     Frame readUnconverted(int index, const Allocator& allocate) override;
 
+    int framesPerStack(FrameRange frames) const override;
+
     /// The rate of the first video among the files.
     std::optional<double> frameRate() const override { return frameRate_; }
 

@@ -26,8 +26,11 @@ public:
     {
         SeriesInfo selected = all;
         selected.times = times_.size();
-        if (choice.channel)
+        if (choice.channel) {
             selected.channels.clear();
+            std::vector<Optics>& optics = selected.acquisition.optics;
+            optics = {*choice.channel < std::ssize(optics) ? optics[*choice.channel] : Optics()};
+        }
         if (!statesAxes_)
             selected.times = 1;
         info_ = std::make_shared<SeriesInfo>(std::move(selected));
@@ -96,7 +99,8 @@ private:
 
 SeriesInfo infoOf(const StoredSeries& stored, int channelsPerPage)
 {
-    SeriesInfo info{stored.name, stored.planes.times, stored.planes.slices, stored.channels, stored.frameInterval};
+    SeriesInfo info{stored.name,     stored.planes.times,  stored.planes.slices,
+                    stored.channels, stored.frameInterval, stored.acquisition};
     const int channels = stored.planes.channels * channelsPerPage;
     info.channels.resize(channels > 1 ? channels : 0);
     return info;

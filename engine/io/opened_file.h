@@ -29,6 +29,7 @@ struct StoredSeries {
     std::string name;
     std::vector<Channel> channels; ///< May be shorter than the number of channels
     std::optional<double> frameInterval;
+    Acquisition acquisition;
 };
 
 /// What a reader returns for a file.

@@ -209,7 +209,10 @@ public:
     }
 
     /// Reports the value that the host chose for a setting that was left automatic.
-    void reportAutomatic(std::string_view setting, double value) { recording_.automatic.push_back({setting, value}); }
+    void reportAutomatic(std::string_view setting, double value, std::string_view option = {})
+    {
+        recording_.automatic.push_back({setting, value, 0, option});
+    }
 
     Recording finish(DeviceImage output) &&;
 

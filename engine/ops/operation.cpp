@@ -1,6 +1,7 @@
 #include "engine/ops/operation.h"
 
 #include "engine/base/text.h"
+#include "engine/ops/common/channels.h"
 
 #include <algorithm>
 #include <cmath>
@@ -45,6 +46,9 @@ namespace ocellus::ops {
     ENTRY(matchOperation)                                                                                              \
     ENTRY(alignOperation)                                                                                              \
     ENTRY(warpOperation)                                                                                               \
+    ENTRY(deconvolveOperation)                                                                                         \
+    ENTRY(stitchOperation)                                                                                             \
+    ENTRY(tileFeaturesOperation)                                                                                       \
     ENTRY(volumeOperation)                                                                                             \
     ENTRY(gaussian3dOperation)                                                                                         \
     ENTRY(projectOperation)                                                                                            \
@@ -118,6 +122,22 @@ Pipeline withLengthsInPixels(Pipeline pipeline, const Frame& frame)
     return pipeline;
 }
 
+namespace {
+
+/// A channel step leaves the optics of its channel.
+std::vector<Optics> opticsAfter(std::span<const Step> steps, std::vector<Optics> optics)
+{
+    for (const Step& step : steps) {
+        const std::optional<double> chosen = step.settings[channelSetting];
+        if (step.enabled && step.operation->name == "channel" && chosen)
+            optics = {*chosen < static_cast<double>(optics.size()) ? optics[static_cast<std::size_t>(*chosen)]
+                                                                   : Optics()};
+    }
+    return optics;
+}
+
+} // namespace
+
 void setSceneGeometry(Pipeline& pipeline, const Frame& frame, std::span<const Region> regions,
                       const ScaleOffset& toFrame)
 {
@@ -129,6 +149,12 @@ void setSceneGeometry(Pipeline& pipeline, const Frame& frame, std::span<const Re
             scene.sliceSpacing =
                 frame.sliceSpacing() /
                 outputGeometryOf(std::span(pipeline).first(index), frame.image.shape().size()).mapping.scale;
+        scene.isInVolume = operation.acrossSlices && isInVolume(pipeline, static_cast<int>(index));
+        if (operation.usesOptics && frame.pixelSize)
+            scene.pixelSize = frame.pixelSize->scaledBy(
+                outputGeometryOf(std::span(pipeline).first(index), frame.image.shape().size()).mapping.scale);
+        if (operation.usesOptics && frame.series)
+            scene.optics = opticsAfter(std::span(pipeline).first(index), frame.series->acquisition.optics);
         if (!operation.usesRegions)
             continue;
         const OutputGeometry input = outputGeometryOf(std::span(pipeline).first(index), frame.image.shape().size());
@@ -193,11 +219,21 @@ OutputKind outputKindOf(const Pipeline& pipeline)
 {
     OutputKind outputKind = OutputKind::Frames;
     for (const Step& step : pipeline) {
-        if (step.enabled && step.operation->role == OperationInfo::Role::Volume &&
-            outputKind != OutputKind::SingleImage)
-            outputKind = step.operation->isProjection ? OutputKind::SingleImage : OutputKind::Volume;
+        if (step.enabled && step.operation->isProjection)
+            return OutputKind::SingleImage;
+        if (step.enabled && step.operation->role == OperationInfo::Role::Volume)
+            outputKind = OutputKind::Volume;
+        else if (step.enabled && step.operation->joinsTiles)
+            outputKind = OutputKind::SingleImage;
     }
     return outputKind;
+}
+
+bool worksAcrossSlices(const Pipeline& pipeline, int index)
+{
+    const Step& step = pipeline[index];
+    return step.enabled && operationOf(step).acrossSlices &&
+           (step.operation->role == OperationInfo::Role::Volume || isInVolume(pipeline, index));
 }
 
 std::optional<int> stepIndexOf(std::string_view operation, const Pipeline& pipeline)
@@ -211,6 +247,8 @@ OutputGeometry outputGeometryOf(std::span<const Step> steps, Size frame)
 {
     OutputGeometry geometry{frame};
     for (const Step& step : steps) {
+        if (step.enabled && step.operation->joinsTiles)
+            geometry = {frame}; // The mosaic is the frame of the later steps.
         if (!step.enabled || operationOf(step).spatialEffect != SpatialEffect::CropOrResize)
             continue;
         try {

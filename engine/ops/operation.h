@@ -109,7 +109,8 @@ struct Operation {
     /// `input` is the full image's shape. By default, a pixel depends only on itself.
     Footprint (*footprint)(const Settings&, Shape input) = [](const Settings&, Shape) { return Footprint{}; };
 
-    /// For a volume step, whose `record`, if any, runs on each slice first. Or for a detector with a volume schema.
+    /// For a volume step, whose `record`, if any, runs on each slice first. Or for a filter or a detector that works in
+    /// three dimensions when it comes after one.
     VolumePass (*acrossSlices)(const Settings&, const VolumeFormat& input) = nullptr;
 
     /// For a step that searches for a reference image. With a `followUp`, the reference defaults to the first frame.
@@ -125,7 +126,7 @@ struct Operation {
     /// The CPU reference of an operation with a further input. Its `reference` takes the input for both.
     Image (*referenceOfPair)(const Settings&, const Image& input, const Image& further) = nullptr;
 
-    /// The CPU reference of `acrossSlices`.
+    /// The CPU reference of `acrossSlices`, or of a step that joins tiles.
     std::vector<Image> (*referenceOfVolume)(const Settings&, std::span<const Image> slices,
                                             const std::optional<PixelSize>&) = nullptr;
 
@@ -152,7 +153,10 @@ struct Operation {
     bool (*needsOnlyVolumePass)(const Settings&) = [](const Settings&) { return false; };
 
     /// The parts of Settings::scene that it needs.
-    bool usesPixelAspect = false, usesRegions = false;
+    bool usesPixelAspect = false, usesRegions = false, usesOptics = false;
+
+    /// It takes so long that the window previews a part of the image first.
+    bool isSlow = false;
 };
 
 /// Every listed operation, in display order.
@@ -179,6 +183,9 @@ int regionMarginOf(const Pipeline& pipeline);
 enum class OutputKind { Frames, Volume, SingleImage };
 
 OutputKind outputKindOf(const Pipeline& pipeline);
+
+/// Whether the step at that index is enabled, and runs its Operation::acrossSlices.
+bool worksAcrossSlices(const Pipeline& pipeline, int index);
 
 /// The index of the first enabled step of that operation.
 std::optional<int> stepIndexOf(std::string_view operation, const Pipeline& pipeline);

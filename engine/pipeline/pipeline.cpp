@@ -40,15 +40,20 @@ void Step::check() const
         operation->validate(settings);
 }
 
-bool searchesVolume(const Pipeline& pipeline, int index)
+bool isInVolume(const Pipeline& pipeline, int index)
 {
-    bool isInVolume = false;
+    bool hasVolume = false;
     for (const Step& step : std::span(pipeline).first(index)) {
         if (step.enabled && step.operation->isProjection)
             return false;
-        isInVolume |= step.enabled && step.operation->role == OperationInfo::Role::Volume;
+        hasVolume |= step.enabled && step.operation->role == OperationInfo::Role::Volume;
     }
-    return isInVolume && pipeline[index].operation->volumeSchema;
+    return hasVolume;
+}
+
+bool searchesVolume(const Pipeline& pipeline, int index)
+{
+    return isInVolume(pipeline, index) && pipeline[index].operation->volumeSchema;
 }
 
 Detections tablesOf(const Pipeline& pipeline)
@@ -87,7 +92,7 @@ std::vector<const Layer*> layersOf(Catalogue catalogue)
         if (operation->schema)
             layers.push_back(operation->schema);
     }
-    layers.insert(layers.end(), {&labelLayer, &nearMissLayer, &trackLayer});
+    layers.insert(layers.end(), {&labelLayer, &nearMissLayer, &trackLayer, &tileLayer});
     return layers;
 }
 

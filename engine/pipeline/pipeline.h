@@ -37,6 +37,9 @@ struct OperationInfo {
     /// Whether it also accepts the arguments that a user's kernel declares.
     bool takesArguments = false;
 
+    /// Its input frames are tiles, and its output is their mosaic.
+    bool joinsTiles = false;
+
     /// Throws an Error that suggests the nearest name. For a kernel argument, the result refers to `key`'s memory.
     Setting setting(std::string_view key) const;
 
@@ -72,6 +75,9 @@ struct Step {
 
 using Pipeline = std::vector<Step>;
 
+/// Whether the steps before that index leave a volume.
+bool isInVolume(const Pipeline& pipeline, int index);
+
 /// Whether the step at that index is a detector that searches a volume in three dimensions.
 bool searchesVolume(const Pipeline& pipeline, int index);
 
@@ -82,7 +88,7 @@ Detections tablesOf(const Pipeline& pipeline);
 /// its index before the edit, or -1 for a new step. A reference to a removed step moves to that step's input.
 void renumberStepReferences(Pipeline& edited, std::span<const int> order);
 
-/// Everything that can be drawn: each detector's table, then the labels, the near misses and the tracks.
+/// Everything that can be drawn: each detector's table, then the labels, the near misses, the tracks and the tiles.
 std::vector<const Layer*> layersOf(Catalogue catalogue);
 
 /// Parses command-line arguments: an operation's name, then any number of KEY=VALUE.

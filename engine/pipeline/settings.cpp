@@ -103,7 +103,8 @@ Setting::Setting(const MatrixParameter& table)
 }
 
 Setting::Setting(const ImageFileParameter& image)
-    : kind(Kind::ImageFile), name(image.name), label(image.label), help(image.help), holdsLabels(image.holdsLabels)
+    : kind(Kind::ImageFile), name(image.name), label(image.label), help(image.help), holdsLabels(image.holdsLabels),
+      readsStack(image.readsStack)
 {
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "engine/data/image.h"
+#include "engine/data/pixel_size.h"
+#include "engine/data/series.h"
 #include "engine/data/units.h"
 #include "engine/pipeline/matrix.h"
 
@@ -91,6 +93,7 @@ struct ImageFileParameter {
 
     /// The file is a label image with a frame for each frame of the source, and its name may hold {name}.
     bool holdsLabels = false;
+    bool readsStack = false; ///< All of its frames are read, as LoadedImage::slices
 };
 
 /// Declares a setting of one line of text, stored verbatim.
@@ -122,6 +125,10 @@ struct LoadedImage {
 
     /// For a label image: its numbers, in ascending order. `image` is UInt32, and holds their ranks from 1.
     std::vector<std::int32_t> labels;
+
+    /// For a setting that reads a stack: its frames, of which `image` is the first, and their pixel size.
+    std::vector<Image> slices;
+    std::optional<PixelSize> pixelSize;
 
     bool operator==(const LoadedImage& other) const
     {
@@ -198,7 +205,7 @@ struct Setting {
     Range range;
     double initialValue = 0;
     bool isInteger = false;
-    bool holdsLabels = false;
+    bool holdsLabels = false, readsStack = false;
     std::span<const std::string_view> options;
     Value defaultValue;
     RelevanceTest relevant = nullptr;
@@ -211,9 +218,12 @@ std::string formatValue(const Value& value);
 
 /// How a step's input relates to the scene. The executor sets it for the steps that ask, and it is not saved.
 struct SceneGeometry {
-    double pixelAspect = 1;      ///< See Frame::pixelAspect()
-    std::vector<Region> regions; ///< Of interest, in the coordinates of the step's input
-    double sliceSpacing = 1;     ///< See PixelSize::sliceSpacing()
+    double pixelAspect = 1;             ///< See Frame::pixelAspect()
+    std::vector<Region> regions;        ///< Of interest, in the coordinates of the step's input
+    double sliceSpacing = 1;            ///< See PixelSize::sliceSpacing()
+    bool isInVolume = false;            ///< The step comes after a volume step
+    std::optional<PixelSize> pixelSize; ///< Of the step's input
+    std::vector<Optics> optics;         ///< By channel
     bool wasRunOnSlices = false; ///< For a pass across slices: the step's `record` has already been applied to each
 
     bool operator==(const SceneGeometry&) const = default;

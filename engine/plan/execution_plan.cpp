@@ -9,10 +9,9 @@ ExecutionPlan::ExecutionPlan(const Pipeline& pipeline)
         const Step& step = pipeline[i];
         const ops::Operation& operation = ops::operationOf(step);
         // A step with no per-frame work becomes a placeholder, so that changing it does not invalidate a cached volume.
-        const bool isAcross = step.enabled && (operation.info.volumeSchema ? searchesVolume(pipeline, i)
-                                                                           : operation.acrossSlices != nullptr);
+        const bool isAcross = ops::worksAcrossSlices(pipeline, i);
         const bool hasFrameWork = step.enabled && operation.record && !searchesVolume(pipeline, i) &&
-                                  !operation.needsOnlyVolumePass(step.settings);
+                                  !(isAcross && operation.needsOnlyVolumePass(step.settings));
         last.list.push_back(hasFrameWork ? step : Step{step.operation, {}, false});
         if (!isAcross)
             continue;

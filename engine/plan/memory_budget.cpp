@@ -6,6 +6,15 @@
 #include <numeric>
 
 namespace ocellus::plan {
+namespace {
+
+/// Kernels index floats with an int.
+std::size_t largestBufferOn(const opencl::DeviceInfo& device)
+{
+    return std::min(device.maxAllocation, sizeof(float) * std::numeric_limits<int>::max());
+}
+
+} // namespace
 
 std::size_t memoryCapOf(const opencl::DeviceInfo& device, std::optional<std::size_t> limit)
 {
@@ -41,7 +50,7 @@ std::size_t MemoryBudget::claimed() const
 
 bool MemoryBudget::allows(const opencl::MemoryNeed& need) const
 {
-    return need.total <= available() && need.largest <= device_.info().maxAllocation;
+    return need.total <= available() && need.largest <= largestBufferOn(device_.info());
 }
 
 void MemoryBudget::lowerCap()
@@ -53,10 +62,10 @@ Error MemoryBudget::outOfMemoryError(const opencl::MemoryNeed& need, const ops::
 {
     const std::string_view lead = footprint.needsFullImage ? "since it cannot be cut into tiles" : "even in tiles";
     const opencl::DeviceInfo& device = device_.info();
-    if (need.largest > device.maxAllocation) {
+    if (need.largest > largestBufferOn(device)) {
         return {ErrorKind::Device,
                 "{}, this needs {} in one piece, and the OpenCL device allows {}. Try another device.", lead,
-                formatBytes(need.largest), formatBytes(device.maxAllocation)};
+                formatBytes(need.largest), formatBytes(largestBufferOn(device))};
     }
     if (cap_ == limit_) {
         constexpr std::size_t mebibyte = 1 << 20;

@@ -40,6 +40,16 @@ struct PreviewCache {
     std::optional<CachedVolume> unfiltered; ///< What a detector in the volume measures, if it searches a filtered one
 };
 
+/// The tiles of the last preview that stitched, and their mosaic. All but `stitched` are the cache key.
+struct CachedMosaic {
+    std::shared_ptr<FrameSource> source;
+    FrameRange frames;
+    InputOverrides overrides;
+    Pipeline steps;
+    bool hasLaterSteps = false;
+    std::shared_ptr<FrameSource> stitched;
+};
+
 /// A reference image with its features. `steps`, `source` and `frame` are the cache key.
 struct CachedReference {
     Pipeline steps;
@@ -73,6 +83,7 @@ struct ExecutorResources {
     TaskQueue videoDecoder; ///< One thread, so that a video is read in order
     TaskQueue collectors;   ///< Turn downloads into tables. Behind the decoders, they would hold up the device.
     PreviewCache previewCache;
+    CachedMosaic mosaic;
     std::deque<CachedReference> references; ///< Newest first
     std::vector<std::weak_ptr<Volume>> volumes;
     std::unique_ptr<SandboxPool> kernels;

@@ -81,6 +81,7 @@ private:
         const opencl::Recording& recording = stage.recording;
         Interpreter interpreter(context_, entry.step);
         interpreter.setFurtherInput(state_.furtherInputOf(entry.step));
+        interpreter.reportProgress(destination_.isOnlyFrame);
         interpreter.bind(opencl::Recording::inputId, image_);
         if (inVolume_ && makesOutput(entry))
             interpreter.bind(recording.output.id, inVolume_);

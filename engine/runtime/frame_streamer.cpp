@@ -1,5 +1,6 @@
 #include "engine/runtime/frame_streamer.h"
 
+#include "engine/data/mosaic.h"
 #include "engine/runtime/video_conversion.h"
 
 namespace ocellus::runtime {
@@ -197,6 +198,8 @@ Task FrameStreamer::fetch(int index, FrameState& state, std::optional<Error>& un
     opencl::DeviceBuffer onDevice;
     if (frame.yuv)
         co_await convertToRgb(context_, frame, onDevice);
+    if (frame.mosaic && index == frames_.begin)
+        state.result.warning = frame.mosaic->layout.warning();
     state.result.image = frame.image;
     if (reuse_ != Reuse::Nothing && !unreadable) {
         previewCache.frame = frame;

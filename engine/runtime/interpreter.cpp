@@ -26,9 +26,14 @@ Task Interpreter::run(CommandBatch& commands, const plan::Stage& stage, LaunchFi
         }
     }
 
+    int reported = 0;
     for (const std::size_t i : chosen) {
-        if (commands.hasFullSlice())
+        if (commands.hasFullSlice()) {
             co_await commands.finishSlice();
+            const auto percent = static_cast<int>(100 * i / recording.launches.size());
+            if (reportsProgress_ && std::exchange(reported, percent) != percent)
+                context_.reportProgress({Progress::Unit::Percent, percent, 100});
+        }
         commands.launch(stage.kernelOf(i), recording.launches[i], buffers_, step_,
                         i == chosen.back() ? last : opencl::Device::Tracked::No);
     }

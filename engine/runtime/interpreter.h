@@ -20,6 +20,9 @@ public:
     /// meanwhile.
     void setFurtherInput(std::function<Surface()> surface) { further_ = std::move(surface); }
 
+    /// Has a step that takes several slices of work report how far it is.
+    void reportProgress(bool isWanted) { reportsProgress_ = isWanted; }
+
     /// Uses this buffer instead of allocating one.
     void bind(opencl::BufferId id, opencl::DeviceBuffer buffer) { buffers_[id] = std::move(buffer); }
 
@@ -41,6 +44,7 @@ private:
     int step_;
     std::function<Surface()> input_, further_;
     opencl::BufferTable buffers_;
+    bool reportsProgress_ = false;
 };
 
 } // namespace ocellus::runtime

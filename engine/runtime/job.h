@@ -29,8 +29,8 @@ struct JobEnd {
 
 /// A job's progress: `done` of `total` units. The total is 0 if it is not known.
 struct Progress {
-    /// Slices are inputs collected in a volume for later steps; Frames are final results.
-    enum class Unit { Frames, Slices, Tiles };
+    /// Slices are inputs collected in a volume for later steps; Frames are final results. Percent is of one long step.
+    enum class Unit { Frames, Slices, Tiles, Percent };
 
     Unit unit = Unit::Frames;
     int done = 0;

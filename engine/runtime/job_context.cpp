@@ -51,6 +51,16 @@ bool JobContext::isBlocked() const
     return awaitingCompiler_ > 0 || (isLongRunning && Clock::now() - start_ > gracePeriod);
 }
 
+void JobContext::replaceSource(std::shared_ptr<FrameSource> source, FrameRange frames)
+{
+    Job& replaced = shared_->job;
+    replaced.source = std::move(source);
+    replaced.frames = frames;
+    // The new frames are already calibrated.
+    replaced.overrides.pixelSize.reset();
+    replaced.overrides.calibrations.clear();
+}
+
 Task JobContext::awaitKernels(const plan::Stage& stage)
 {
     const plan::Stage::Use use = job().reuse == Reuse::Steps ? plan::Stage::Use::Preview : plan::Stage::Use::Run;

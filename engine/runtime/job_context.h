@@ -36,6 +36,9 @@ public:
     const Job& job() const { return shared_->job; }
     bool isTimed() const { return bool(job().onSpans); }
 
+    /// Has the rest of the job read frames that it has made itself. No task may be reading the old source.
+    void replaceSource(std::shared_ptr<FrameSource> source, FrameRange frames);
+
     Task awaitKernels(const plan::Stage& stage);
 
     /// Runs `task(job)` on the pool, unless the job has been cancelled by then.

@@ -121,14 +121,17 @@ bool PipelineResolver::dependsOn(const Frame& frame) const
            (frame.image.shape().channels == 3 && !frame.isColour()) ||
            std::ranges::any_of(given_, [](const Step& step) {
                return needsFirstFrameAsReference(step) || ops::labelSettingOf(step) ||
-                      (step.enabled && ops::operationOf(step).adapt);
+                      (step.enabled && (ops::operationOf(step).adapt || ops::operationOf(step).usesOptics));
            });
 }
 
 Task PipelineResolver::resolveFor(const Frame& frame, ScaleOffset toFrame)
 {
+    const bool needsPixelSize = ops::hasPhysicalLengths(given_) || std::ranges::any_of(given_, [](const Step& step) {
+                                    return step.enabled && ops::operationOf(step).usesOptics;
+                                });
     const FrameKind key{frame.sequenceStart(), frame.image.type(),
-                        frame.isColour(),      ops::hasPhysicalLengths(given_) ? frame.pixelSize : std::nullopt,
+                        frame.isColour(),      needsPixelSize ? frame.pixelSize : std::nullopt,
                         frame.pixelAspect(),   frame.image.shape().size()};
     if (resolvedFor_ == key) {
         co_await readLabels(frame);

@@ -4,6 +4,7 @@
 #include "engine/ops/user/kernel.h"
 #include "engine/runtime/frame_streamer.h"
 #include "engine/runtime/pipeline_resolver.h"
+#include "engine/runtime/stitching.h"
 #include "engine/runtime/tiled_run.h"
 #include "engine/runtime/user_kernels.h"
 
@@ -108,17 +109,17 @@ Task runAcrossSlices(JobContext& context, const plan::Phase& phase, PipelineReso
     };
     const Step& step = phase.steps.list.front();
     try {
-        if (step.operation->isProjection) {
-            output->add(projectionResult(*volume, work, context.job().frames.begin));
-        } else {
-            Detections chosen{.automatic = work.automatic};
-            chosen.setStep(phase.steps.first);
-            for (FrameResult slice : volume->slices()) {
-                slice.detections.append(chosen);
-                output->add(slice);
-            }
-        }
+        const std::optional<FrameResult> flat =
+            step.operation->isProjection ? std::optional(projectionResult(*volume, work, context.job().frames.begin))
+                                         : std::nullopt;
         co_await runInTiles(context, run);
+        Detections chosen{.automatic = work.automatic};
+        chosen.append(run.detections);
+        chosen.setStep(phase.steps.first);
+        for (FrameResult slice : flat ? std::span(&*flat, 1) : std::span(volume->slices())) {
+            slice.detections.append(chosen);
+            output->add(slice);
+        }
     } catch (const Error& error) {
         throw error.inStep(phase.steps.first, step.operation->name);
     }
@@ -295,6 +296,10 @@ Task runPipeline(JobContext& context)
         pipeline = co_await loading;
     }
     co_await loadKernels(context, pipeline);
+    if (const std::optional<int> stitching = ops::stepIndexOf("stitch", pipeline))
+        co_await replaceTilesByMosaic(context, pipeline, *stitching);
+    else if (context.job().reuse != Reuse::Nothing)
+        context.resources.mosaic = {};
     PipelineResolver resolver(context, std::move(pipeline));
     co_await resolver.start();
     PipelineRunner runner(context, resolver);

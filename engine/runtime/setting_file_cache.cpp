@@ -58,6 +58,28 @@ LoadedImage SettingFileCache::readImage(const std::string& path)
     });
 }
 
+LoadedImage SettingFileCache::readStack(const std::string& path)
+{
+    return findOrRead(path, " stack", [&] {
+        io::Inputs inputs(std::span(&path, 1));
+        LoadedImage stack{path};
+        for (int index = 0; index < inputs.frameCount(); ++index) {
+            const Frame frame = inputs.read(index, allocateOnHeap);
+            if (constexpr std::size_t max = std::size_t{1} << 29;
+                frame.image.shape().samples() * inputs.frameCount() > max)
+                throw Error(ErrorKind::File, "\"{}\" has more than {} samples", path, max);
+            if (index > 0 && frame.image.shape() != stack.slices.front().shape())
+                throw Error(ErrorKind::File, "the frames of \"{}\" differ in size", path);
+            stack.slices.push_back(frame.image.as(deviceTypeOf(frame.image.type())));
+            stack.pixelSize = frame.pixelSize;
+            if (!cv::checkRange(asMat(stack.slices.back())))
+                throw Error(ErrorKind::File, "\"{}\" holds values that are not finite", path);
+        }
+        stack.image = stack.slices.front();
+        return stack;
+    });
+}
+
 LoadedImage SettingFileCache::readLabels(const std::string& pattern, const Frame& frame, bool isVolume)
 {
     const io::LabelFile file(pattern, frame);
@@ -73,9 +95,12 @@ Pipeline SettingFileCache::withFilesRead(Pipeline pipeline)
         for (const Setting& setting : step.operation->settings) {
             const auto* file = std::get_if<FileName>(&step.settings.valueOf(setting));
             try {
-                if (file && step.enabled && setting.kind != Setting::Kind::KernelFile && !setting.holdsLabels)
-                    step.settings.set(setting, setting.kind == Setting::Kind::Matrix ? Value(readWeights(file->path))
-                                                                                     : readImage(file->path));
+                if (!file || !step.enabled || setting.kind == Setting::Kind::KernelFile || setting.holdsLabels)
+                    continue;
+                if (setting.kind == Setting::Kind::Matrix)
+                    step.settings.set(setting, readWeights(file->path));
+                else
+                    step.settings.set(setting, setting.readsStack ? readStack(file->path) : readImage(file->path));
             } catch (const Error& error) {
                 throw error.withContext(setting.name)
                     .inStep(static_cast<int>(&step - pipeline.data()), step.operation->name);

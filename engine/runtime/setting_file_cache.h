@@ -30,6 +30,7 @@ private:
     };
 
     LoadedImage readImage(const std::string& path);
+    LoadedImage readStack(const std::string& path);
     LoadedImage findOrRead(const std::string& path, std::string_view part, const std::function<LoadedImage()>& read);
 
     std::mutex mutex_;

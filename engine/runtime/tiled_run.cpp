@@ -14,6 +14,7 @@ public:
           recordedLengths_(listLengths), first_(stageFor(tiling.at(0))), interpreter_(context, run.step, run.input)
     {
         interpreter_.setFurtherInput(run.further);
+        interpreter_.reportProgress(run.reportsProgress && tiling.count() == 1);
     }
 
     bool succeeded() const { return allFit_; }
@@ -23,11 +24,14 @@ public:
         co_await context_.awaitKernels(first_);
         const opencl::Recording& recording = first_.recording;
 
-        for (int pass = 0; pass < recording.passes && allFit_; ++pass) {
+        // With one tile, the launches simply run in order, and none has to be repeated for a later pass.
+        const Interpreter::LaunchFilter all = [](const opencl::Launch& /*launch*/) { return true; };
+        if (tiling_.count() == 1)
+            co_await playTile(tiling_.at(0), recording.passes - 1, all);
+        for (int pass = 0; tiling_.count() > 1 && pass < recording.passes && allFit_; ++pass) {
             co_await playOnce(pass);
             for (int index = 0; visitsTiles(pass) && index < tiling_.count(); ++index) {
-                co_await playTile(tiling_.at(index), pass);
-                context_.reportSpans(run_.frame);
+                co_await playTile(tiling_.at(index), pass, launchesOf(pass));
                 if (run_.reportsProgress)
                     context_.reportProgress({Progress::Unit::Tiles, pass * tiling_.count() + index + 1,
                                              recording.passes * tiling_.count()});
@@ -70,16 +74,20 @@ private:
         co_await finishAndCount(first_.recording, commands);
     }
 
-    Task playTile(opencl::Tile tile, int pass)
+    static Interpreter::LaunchFilter launchesOf(int pass)
     {
-        const plan::Stage stage = stageFor(tile);
-        co_await context_.awaitKernels(stage);
-        const opencl::Recording& recording = stage.recording;
-        const Interpreter::LaunchFilter isInPass = [pass](const opencl::Launch& launch) {
+        return [pass](const opencl::Launch& launch) {
             return launch.scope == opencl::LaunchScope::EachTile
                        ? launch.pass <= pass
                        : launch.scope == opencl::LaunchScope::Reduction && launch.pass == pass;
         };
+    }
+
+    Task playTile(opencl::Tile tile, int pass, Interpreter::LaunchFilter isInPass)
+    {
+        const plan::Stage stage = tiling_.count() == 1 ? first_ : stageFor(tile);
+        co_await context_.awaitKernels(stage);
+        const opencl::Recording& recording = stage.recording;
         const bool isWhole = tile.isWholeImage && tile.area == Box::of(tile.imageSize);
         const opencl::DeviceBuffer target = makesImage(pass) && isWhole ? run_.output().wholeBuffer() : nullptr;
         if (target)
@@ -92,6 +100,7 @@ private:
                               tile.core.translated(-made.left, -made.top), run_.output(), made.left, made.top);
         }
         co_await finishAndCount(recording, commands);
+        context_.reportSpans(run_.frame);
     }
 
     Task finishAndCount(const opencl::Recording& recording, CommandBatch& commands)

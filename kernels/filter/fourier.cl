@@ -8,7 +8,14 @@
 // direct_sums.cl.
 
 #include "kernels/filter/border.cl"
-#include "kernels/filter/fourier_panel.cl"
+#include "kernels/filter/fourier_constants.h"
+
+#define RADIX_0 1
+#define RADIX_1 Radix
+#define RADIX_2 Radix
+#include "kernels/common/fft_panel.cl"
+
+enum { Butterflies = BlockSide / Radix };
 
 // A CPU writes a row at a time.
 enum { LinesTogether = GROUP == 1 ? 1 : LINES };

@@ -125,7 +125,7 @@ void BatchCounter::run(const model::Source& source)
             running_.problem = cause.what();
     };
     scan.onProgress = [this, id = source.id()](const runtime::Progress& progress) {
-        if (progress.unit != runtime::Progress::Unit::Tiles)
+        if (progress.unit == runtime::Progress::Unit::Frames || progress.unit == runtime::Progress::Unit::Slices)
             running_.frames = std::max(running_.frames, progress.done);
         counts_[id] = running_;
         Q_EMIT countsChanged(id);

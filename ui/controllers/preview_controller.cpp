@@ -26,6 +26,12 @@ Pipeline withoutFilters(Pipeline pipeline)
     return pipeline;
 }
 
+bool hasSlowStep(const Pipeline& pipeline)
+{
+    return std::ranges::any_of(pipeline,
+                               [](const Step& step) { return step.enabled && ops::operationOf(step).isSlow; });
+}
+
 } // namespace
 
 PreviewController::PreviewController(model::Workspace& workspace, DeviceController& devices, KernelManager& kernels,
@@ -102,6 +108,7 @@ void PreviewController::measurePreview()
 
 void PreviewController::clearPreview()
 {
+    wasSlow_ = true;
     lastAnswered_ = lastRequest_;
     estimate_.reset();
     Q_EMIT estimateChanged();
@@ -191,7 +198,76 @@ void PreviewController::requestPreview()
         model::postTo(this, [this] { Q_EMIT previewProgress({}); });
     };
     addPreviewCallbacks(job);
-    devices_.executors().front()->preview(std::move(job));
+    submit(std::move(job));
+}
+
+void PreviewController::submit(runtime::Job job)
+{
+    job.stop = stop_.get_token();
+    if (hasSlowStep(job.pipeline)) {
+        job.onEnd = [this, onEnd = std::move(job.onEnd), start = Clock::now()](const runtime::JobEnd& end) {
+            static constexpr std::chrono::milliseconds atOnce(200);
+            if (!end.error && !end.cancelled)
+                model::postTo(this, [this, took = Clock::now() - start] { wasSlow_ = took > atOnce; });
+            onEnd(end);
+        };
+    }
+    if (const std::optional<Box> region = quickRegionOf(job))
+        previewRegionFirst(std::move(job), *region);
+    else
+        devices_.executors().front()->preview(std::move(job));
+}
+
+void PreviewController::cancel()
+{
+    std::exchange(stop_, {}).request_stop();
+    lastAnswered_ = lastRequest_;
+    Q_EMIT workspace_.infoMessage(tr("The preview was cancelled, so the image does not show the whole result."));
+}
+
+std::optional<Box> PreviewController::quickRegionOf(const runtime::Job& job) const
+{
+    const auto mayBeCropped = [](const Step& step) {
+        const ops::Operation& operation = ops::operationOf(step);
+        return !step.enabled || operation.isSlow || operation.spatialEffect == ops::SpatialEffect::ShiftInvariant;
+    };
+    if (!wasSlow_ || !unmeasured_ || !hasSlowStep(job.pipeline) || workspace_.outputKind() != ops::OutputKind::Frames ||
+        !std::ranges::all_of(job.pipeline, mayBeCropped))
+        return std::nullopt;
+    constexpr int side = 384;
+    const Shape shape = unmeasured_->result.frame.image.shape();
+    const document::Camera camera =
+        workspace_.viewState().camera.value_or(document::Camera{shape.width / 2.0, shape.height / 2.0});
+    const auto startOf = [](double centre, int length) {
+        return static_cast<int>(std::max(std::min(centre - side / 2.0, 1.0 * length - side), 0.0));
+    };
+    if (shape.pixels() < std::size_t{3} * side * side)
+        return std::nullopt;
+    return Box::of({side, side}).translated(startOf(camera.x, shape.width), startOf(camera.y, shape.height));
+}
+
+void PreviewController::previewRegionFirst(runtime::Job whole, const Box& region)
+{
+    runtime::Job quick{whole.source, whole.frames,   whole.pipeline, true, runtime::Reuse::Nothing,
+                       whole.stop,   whole.overrides};
+    quick.overrides.bounds = region;
+    quick.onFrame = [this, request = lastRequest_, builder = builder_,
+                     needsBefore = workspace_.viewState().isComparing](const FrameResult& part) {
+        model::postTo(this,
+                      [this, request, preview = builder->make(analysis::embedInFullFrame(part), "", needsBefore)] {
+                          if (request > lastAnswered_) {
+                              lastAnswered_ = request - 1; // The whole is still to come, and it reports any error.
+                              showPreview(preview);
+                          }
+                      });
+    };
+    quick.onEnd = [this, request = lastRequest_, whole = std::move(whole)](const runtime::JobEnd& /*end*/) {
+        model::postTo(this, [this, request, whole] {
+            if (request == lastRequest_ && devices_.currentDevice())
+                devices_.executors().front()->preview(whole);
+        });
+    };
+    devices_.executors().front()->preview(std::move(quick));
 }
 
 void PreviewController::addPreviewCallbacks(runtime::Job& job)
@@ -211,7 +287,8 @@ void PreviewController::addPreviewCallbacks(runtime::Job& job)
     };
     job.onProgress = [this, ifLatest](const runtime::Progress& progress) {
         ifLatest([this, progress] {
-            volume_.onSlicesAdded();
+            if (progress.unit != runtime::Progress::Unit::Percent)
+                volume_.onSlicesAdded();
             Q_EMIT previewProgress(progress);
         });
     };

@@ -36,6 +36,9 @@ public:
 
     VolumeController& volume() { return volume_; }
 
+    /// Stops the running preview. What is shown stays until the next change.
+    void cancel();
+
 Q_SIGNALS:
     void previewChanged();
     void previewFailed(const ocellus::Error& error);
@@ -54,6 +57,12 @@ private:
     void invalidatePreview();
     void requestPreview();
     void addPreviewCallbacks(runtime::Job& job);
+
+    void submit(runtime::Job job);
+
+    /// The part of the frame to preview first, if the whole will take long.
+    std::optional<Box> quickRegionOf(const runtime::Job& job) const;
+    void previewRegionFirst(runtime::Job whole, const Box& region);
     void showPreview(SharedPreview preview);
     void measurePreview();
     void remeasurePreview();
@@ -74,7 +83,9 @@ private:
     QTimer requestTimer_;             ///< Coalesces a burst of changes into one request
     std::uint64_t lastRequest_ = 0;
     std::uint64_t lastAnswered_ = 0; ///< Results of this request and earlier ones are stale
-    bool hasRetried_ = false;        ///< Since the last successful preview
+    std::stop_source stop_;
+    bool wasSlow_ = true;     ///< Whether the last whole preview with a slow step took long
+    bool hasRetried_ = false; ///< Since the last successful preview
 };
 
 } // namespace ocellus::controllers

@@ -1,6 +1,7 @@
 #include "ui/render/overlay.h"
 
 #include "engine/analysis/quantities.h"
+#include "engine/data/mosaic.h"
 #include "engine/data/units.h"
 #include "ui/render/mask_painter.h"
 #include "ui/render/outline.h"
@@ -117,6 +118,47 @@ Overlay tracksOf(const FrameResult& result, const PaintContext& paintContext, co
     return overlay;
 }
 
+/// A link runs between the centres of its tiles, in blue for a good match and otherwise in orange. It is dashed if it
+/// was dropped.
+Overlay tilesOf(const Mosaic& mosaic, const PaintContext& paintContext, const LayerStyle& style)
+{
+    const MosaicLayout& layout = mosaic.layout;
+    const auto outlineOfTile = [&](int tile) {
+        const auto [x, y] = *layout.tiles[tile].corner;
+        const auto at = [&](double column, double row) {
+            return paintContext.viewTransform.toDevice(static_cast<float>(column / mosaic.reduction - 0.5),
+                                                       static_cast<float>(row / mosaic.reduction - 0.5));
+        };
+        return QRectF(at(x, y), at(x + layout.tileSize.width, y + layout.tileSize.height));
+    };
+    Overlay overlay{tileLayer.name};
+    const auto stroke = [&](const QPainterPath& path, const QColor& colour, double width, bool isDashed) {
+        overlay.paths.insert(overlay.paths.end(),
+                             {{path, {}, backdropColour, 2 * width}, {path, {}, colour, width, isDashed}});
+    };
+    for (int tile = 0; tile < std::ssize(layout.tiles); ++tile) {
+        QPainterPath path;
+        if (layout.tiles[tile].corner)
+            path.addRect(outlineOfTile(tile));
+        stroke(path, QColor(style.colour), style.width * 2 / 3, false);
+    }
+    for (const auto& [first, second, correlation, isUsed] : layout.links) {
+        if (!layout.tiles[first].corner || !layout.tiles[second].corner)
+            continue;
+        const QLineF line(outlineOfTile(first).center(), outlineOfTile(second).center());
+        QPainterPath path(line.pointAt(0.3));
+        path.lineTo(line.pointAt(0.7));
+        constexpr double minGood = 0.6;
+        stroke(path, QColor(isUsed && correlation >= minGood ? 0x56B4E9 : 0xE69F00), 1.5 * style.width, !isUsed);
+        // Diagonal links cross, so their numbers would hide each other.
+        if (line.length() > 8 * paintContext.textSize &&
+            std::min(std::abs(line.dx()), std::abs(line.dy())) < line.length() / 3)
+            addTextLabel(overlay, QString::number(correlation, 'f', 2), line.center(), Qt::AlignCenter,
+                         0.9 * paintContext.textSize);
+    }
+    return overlay;
+}
+
 void addManualOutlines(Overlay& overlay, const Table& table, const ViewTransform& viewTransform,
                        const LayerStyle& style)
 {
@@ -213,6 +255,9 @@ std::vector<Overlay> overlaysOf(const FrameResult& result, const PaintContext& p
     }
     if (const LayerStyle style = appearance.styleOf(trackLayer); style.isShown)
         overlays.push_back(tracksOf(result, paintContext, style));
+
+    if (const LayerStyle style = appearance.styleOf(tileLayer); style.isShown && result.frame.mosaic)
+        overlays.push_back(tilesOf(*result.frame.mosaic, paintContext, style));
 
     const double margin = 0.7 * paintContext.textSize;
     const QRectF area =

@@ -40,10 +40,11 @@ public:
             eta_ = {};
         const std::array forms{StatusBar::tr("%1, frame %2 of %3"), StatusBar::tr("%1, slice %2 of %3"),
                                StatusBar::tr("%1, tile %2 of %3")};
-        QString caption =
-            progress.total > 1
-                ? forms.at(static_cast<std::size_t>(unit_)).arg(activity).arg(progress.done).arg(progress.total)
-                : activity;
+        QString caption = activity;
+        if (unit_ == runtime::Progress::Unit::Percent)
+            caption = StatusBar::tr("%1, %2%").arg(activity).arg(progress.done);
+        else if (progress.total > 1)
+            caption = forms.at(static_cast<std::size_t>(unit_)).arg(activity).arg(progress.done).arg(progress.total);
         if (const std::optional<std::chrono::seconds> left = eta_.timeLeft(progress.done, progress.total))
             caption = StatusBar::tr("%1, %2 left").arg(caption, model::toQt(formatDuration(*left)));
         report(caption, progress.done, progress.total);
@@ -119,6 +120,9 @@ StatusBar::StatusBar(controllers::Controllers& controllers, std::span<panels::Ab
 void StatusBar::addPreviewProgress()
 {
     auto* indicator = new ProgressIndicator;
+    QToolButton* cancel = widgets::makeIconButton("close", tr("Cancel the preview"));
+    indicator->layout()->addWidget(cancel);
+    connect(cancel, &QToolButton::clicked, &controllers_.previews, &controllers::PreviewController::cancel);
     addPermanentWidget(indicator);
     indicator->hide();
     connect(&controllers_.previews, &controllers::PreviewController::previewProgress, this,

@@ -6,6 +6,7 @@
 #include "engine/diagnostics/bench/bench_images.h"
 #include "engine/diagnostics/bench/bench_stack.h"
 #include "engine/diagnostics/samples/cells.h"
+#include "engine/diagnostics/samples/degradations.h"
 #include "engine/diagnostics/samples/scenes.h"
 
 #include "engine/ops/filter/convolution.h"
@@ -159,6 +160,33 @@ std::vector<BenchCase> volumeCases()
             ofStack("stack-tiff", BenchCase::Input::TiffStack)};
 }
 
+std::vector<BenchCase> restorationCases()
+{
+    // A sigma of 3.75 makes the blur 31 pixels wide.
+    const auto ofSide = [](int side) {
+        return [side] {
+            return samples::asSeenByMicroscope(samples::drawDeadLeaves({side, side}, 1), 3.75, 200, 1)
+                .as(SampleType::Float32);
+        };
+    };
+    const auto caseOf = [&](std::string name, std::vector<std::string> words, bool isVolume) {
+        words.insert(words.begin(), {"deconvolve", "sigma=3.75"});
+        BenchCase one{std::move(name), stepOf(words), ofSide(isVolume ? 512 : 2048)};
+        one.validationImage = ofSide(isVolume ? 24 : 96);
+        one.input = isVolume ? BenchCase::Input::Volume : BenchCase::Input::OnDevice;
+        one.earlierSteps = isVolume ? Pipeline{stepOf({"volume"})} : Pipeline();
+        return one;
+    };
+    const std::vector<std::string> plain{"method=plain", "border=wrap", "iterations=20"};
+    const ImageMaker scene = [] { return samples::drawDeadLeaves({3000, 3000}, 1); };
+    return {caseOf("deconvolve-plain", plain, false),
+            caseOf("deconvolve-plain-3d", plain, true),
+            caseOf("deconvolve-default", {}, false),
+            caseOf("deconvolve-default-3d", {}, true),
+            caseOf("deconvolve-wiener", {"method=wiener"}, false),
+            {.name = "stitch", .step = stepOf({"stitch"}), .image = scene, .input = BenchCase::Input::Tiles}};
+}
+
 std::vector<BenchCase> wholeRunCases(const BenchCase& circles)
 {
     const auto run = [&](std::string name, BenchCase work, WholeRun files, Pipeline laterSteps = {}) {
@@ -265,8 +293,8 @@ std::vector<BenchCase> allCases(const BenchImageFiles& files)
          variantOf(circles, "growth-crowded", discs(2000, 10.5, 11.5)),
          {"limit-memory", unlistedStep("copy"), noise, {}, 0, true},
          {"limit-arithmetic", unlistedStep("multiply-add"), noise, {}, ops::probeRounds, true}});
-    for (const std::vector<BenchCase>& more :
-         {simpleCases(), morphologyCases(), maskCases(), referenceCases(photo), volumeCases(), wholeRunCases(circles)})
+    for (const std::vector<BenchCase>& more : {simpleCases(), morphologyCases(), maskCases(), referenceCases(photo),
+                                               volumeCases(), restorationCases(), wholeRunCases(circles)})
         std::ranges::copy(more, std::back_inserter(cases));
     for (const BenchCase& small : {canny, lines, circles, particles, features})
         cases.push_back(variantOf(small, "growth-" + small.name, tiled(small.image, 5, 2)));
@@ -277,7 +305,8 @@ std::vector<BenchCase> allCases(const BenchImageFiles& files)
 
 Pipeline BenchCase::pipeline() const
 {
-    Pipeline steps{step};
+    Pipeline steps = earlierSteps;
+    steps.push_back(step);
     steps.insert(steps.end(), laterSteps.begin(), laterSteps.end());
     return steps;
 }

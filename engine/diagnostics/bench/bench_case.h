@@ -21,7 +21,7 @@ struct WholeRun {
 
 /// One benchmark: a step, its input, and the OpenCV equivalent.
 struct BenchCase {
-    enum class Input { OnDevice, Volume, PinnedStack, TiffStack, Files };
+    enum class Input { OnDevice, Volume, PinnedStack, TiffStack, Tiles, Files };
 
     std::string name;
     Step step;
@@ -37,8 +37,8 @@ struct BenchCase {
     /// Optional: gives the step a reference image or a file, which are made only when the case is run.
     std::function<void(Step&, const Image&, const platform::TemporaryFolder&)> completeStep;
 
-    Pipeline laterSteps; ///< Timed too, but not validated
-    WholeRun files;      ///< For Input::Files
+    Pipeline earlierSteps, laterSteps; ///< Timed too, but not validated
+    WholeRun files;                    ///< For Input::Files
 
     Pipeline pipeline() const;
 };

@@ -1,6 +1,7 @@
 #include "engine/diagnostics/bench/bench_images.h"
 
 #include "engine/data/opencv_view.h"
+#include "engine/diagnostics/samples/degradations.h"
 #include "engine/diagnostics/samples/scenes.h"
 #include "engine/io/inputs.h"
 
@@ -73,6 +74,20 @@ Image fibres()
 {
     constexpr Shape shape{960, 540};
     return samples::drawFibres(shape, samples::scatterSegments(shape, 12, 1), 1);
+}
+
+std::vector<Image> tilesOf(const Image& scene, int count)
+{
+    const auto sideOf = [count](int length) { return static_cast<int>(length / (0.9 * count + 0.1)); };
+    const Size size{sideOf(scene.shape().width), sideOf(scene.shape().height)};
+    std::vector<Image> tiles;
+    for (int index = 0; index < count * count; ++index) {
+        const auto [row, column] = std::div(index, count);
+        const int left = 9 * size.width / 10 * column;
+        const int top = 9 * size.height / 10 * row;
+        tiles.push_back(samples::tileOf(scene, size, {static_cast<float>(left), static_cast<float>(top)}, index + 1));
+    }
+    return tiles;
 }
 
 Image unitDescriptors()

@@ -3,6 +3,7 @@
 #include "engine/data/image.h"
 
 #include <string>
+#include <vector>
 
 // The benchmarks' inputs. Each is made only when its case is run.
 
@@ -34,6 +35,9 @@ Image firstFrameOf(const std::string& path);
 ImageMaker tiled(const ImageMaker& image, int columns, int rowCount);
 ImageMaker discs(int count, float minRadius, float maxRadius);
 Image fibres();
+
+/// The scene cut into `count` by `count` tiles that overlap by a tenth.
+std::vector<Image> tilesOf(const Image& scene, int count);
 
 /// Two sets of descriptors, one to a row.
 Image unitDescriptors();

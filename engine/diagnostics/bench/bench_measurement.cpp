@@ -1,5 +1,6 @@
 #include "engine/diagnostics/bench/bench_measurement.h"
 
+#include "engine/diagnostics/bench/bench_images.h"
 #include "engine/diagnostics/bench/bench_stack.h"
 #include "engine/diagnostics/bench/bench_validator.h"
 #include "engine/diagnostics/bench/whole_run_files.h"
@@ -132,19 +133,24 @@ std::optional<BenchMeasurement> measureCase(runtime::Executor& executor, const B
                                             const batch::Renderer* renderer)
 {
     const std::optional<std::string> mismatch = validator.mismatchOn(executor, stop);
-    BenchMeasurement known{.shape = image.shape(), .mismatch = mismatch.value_or(""), .bytes = image.bytes().size()};
+    BenchMeasurement known{.shape = image.shape(), .mismatch = mismatch.value_or("")};
     if (!mismatch || !mismatch->empty())
         return mismatch ? std::optional(known) : std::nullopt;
 
     constexpr int volumeSlices = 128;
     const bool isVolume = benchCase.input == BenchCase::Input::Volume;
-    known.frames = isVolume ? volumeSlices : 1;
+    constexpr int tilesAcross = 3;
+    const bool stitches = benchCase.input == BenchCase::Input::Tiles;
+    const std::vector<Image> frames =
+        stitches ? tilesOf(image, tilesAcross) : std::vector(isVolume ? volumeSlices : 1, image);
+    known.frames = static_cast<int>(frames.size());
+    known.bytes = frames.front().bytes().size();
     std::size_t outputBytes = 0;
-    const runtime::Job job{.source = std::make_shared<runtime::MemoryFrameSource>(std::vector(known.frames, image)),
+    const runtime::Job job{.source = std::make_shared<runtime::MemoryFrameSource>(frames),
                            .frames = {0, known.frames},
-                           .pipeline = {benchCase.step},
+                           .pipeline = isVolume ? benchCase.pipeline() : Pipeline{benchCase.step},
                            .wantsPixels = true,
-                           .reuse = runtime::Reuse::Input,
+                           .reuse = stitches ? runtime::Reuse::Nothing : runtime::Reuse::Input,
                            .stop = stop,
                            .onFrame = [&](const FrameResult& result) {
                                known.found = countFound(result, benchCase.step);
@@ -154,7 +160,7 @@ std::optional<BenchMeasurement> measureCase(runtime::Executor& executor, const B
         return std::nullopt;
     if (benchCase.step.operation->role != OperationInfo::Role::Detector)
         known.bytes += outputBytes / known.frames;
-    if (benchCase.input == BenchCase::Input::OnDevice || isVolume)
+    if (benchCase.input == BenchCase::Input::OnDevice || isVolume || stitches)
         return measureOnDevice(executor, job, known);
     if (benchCase.input == BenchCase::Input::Files)
         return measureWholeRun(executor, benchCase, image, known, renderer, stop);

@@ -1,6 +1,7 @@
 #include "engine/diagnostics/bench/bench_validator.h"
 
 #include "engine/data/opencv_view.h"
+#include "engine/diagnostics/bench/bench_images.h"
 #include "engine/diagnostics/verify/reference_check.h"
 #include "engine/diagnostics/verify/verify.h"
 #include "engine/runtime/executor.h"
@@ -10,8 +11,10 @@
 
 namespace ocellus::bench {
 
-BenchValidator::BenchValidator(const BenchCase& benchCase, const Image& image) : step_(benchCase.step), input_(image)
+BenchValidator::BenchValidator(const BenchCase& benchCase, const Image& image)
+    : steps_(benchCase.earlierSteps), input_(image)
 {
+    steps_.push_back(benchCase.step);
     const ops::Operation& operation = ops::operationOf(benchCase.step);
     const Settings& settings = benchCase.step.settings;
     const Box whole = Box::of(image.shape().size());
@@ -21,8 +24,9 @@ BenchValidator::BenchValidator(const BenchCase& benchCase, const Image& image) :
         input_ = benchCase.validationImage ? benchCase.validationImage()
                                            : image.cropped(Box::of({960, 540}).intersected(whole));
     if (benchCase.input == BenchCase::Input::Volume)
-        input_ = image.cropped(Box::of({96, 64}).intersected(whole));
-    if (benchCase.input == BenchCase::Input::Volume || benchCase.completeStep || operation.info.furtherInput)
+        input_ = benchCase.validationImage ? benchCase.validationImage()
+                                           : image.cropped(Box::of({96, 64}).intersected(whole));
+    if (ops::outputKindOf(steps_) != ops::OutputKind::Frames || benchCase.completeStep || operation.info.furtherInput)
         return;
     if (!benchCase.isLocalFilter) {
         const verify::ReferenceCheck::Reference reference =
@@ -60,24 +64,27 @@ std::optional<std::string> BenchValidator::mismatchOn(runtime::Executor& executo
         std::string mismatch;
         const bool hasRun = executor.run({.source = std::make_shared<runtime::MemoryFrameSource>(frames),
                                           .frames = {0, 1},
-                                          .pipeline = {step_},
+                                          .pipeline = steps_,
                                           .wantsPixels = true,
                                           .stop = stop,
                                           .onFrame = [&](const FrameResult& result) { mismatch = mismatchIn(result); },
                                           .poisonsMemory = true});
         return hasRun ? std::optional(mismatch) : std::nullopt;
     }
-    for (int flip = -1; flip <= 1 && ops::outputKindOf({step_}) != ops::OutputKind::Frames; ++flip) {
+    const bool stitches = steps_.back().operation->joinsTiles;
+    if (stitches)
+        frames = tilesOf(input_, 2);
+    for (int flip = -1; flip <= 1 && !stitches && ops::outputKindOf(steps_) != ops::OutputKind::Frames; ++flip) {
         frames.push_back(input_.clone());
         cv::flip(asMat(input_), asMat(frames.back()), flip);
     }
     const auto verdicts = verify::verify(executor, {.source = std::make_shared<runtime::MemoryFrameSource>(frames),
                                                     .frames = {0, static_cast<int>(frames.size())},
-                                                    .pipeline = {step_},
+                                                    .pipeline = steps_,
                                                     .stop = stop});
     if (!verdicts)
         return std::nullopt;
-    return verdicts->front().outcome == verify::StepVerdict::Outcome::Differs ? verdicts->front().detail : "";
+    return verdicts->back().outcome == verify::StepVerdict::Outcome::Differs ? verdicts->back().detail : "";
 }
 
 std::string BenchValidator::mismatchIn(const FrameResult& result) const

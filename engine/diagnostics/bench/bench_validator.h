@@ -33,7 +33,7 @@ private:
         std::shared_ptr<verify::ReferenceCheck> check;
     };
 
-    Step step_;
+    Pipeline steps_; ///< Up to the validated one
     Image input_;
     std::vector<Part> parts_; ///< Empty if the reference needs what only a pipeline gives it
 };

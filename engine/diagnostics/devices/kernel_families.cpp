@@ -157,6 +157,18 @@ SelfTestCases matchingCases()
     return cases;
 }
 
+SelfTestCases restorationCases()
+{
+    return casesOn({samples::drawDeadLeaves({43, 29}, 1)},
+                   {{"deconvolve", "sigma=1", "iterations=3"}, {"deconvolve", "sigma=1", "method=wiener"}});
+}
+
+SelfTestCases stitchingCases()
+{
+    const Image scene = samples::drawDeadLeaves({171, 89}, 1);
+    return casesOn({scene.cropped({0, 0, 103, 85}), scene.cropped({68, 4, 171, 89})}, {{"stitch"}});
+}
+
 SelfTestCases volumeCases()
 {
     constexpr Shape shape{37, 29};
@@ -186,6 +198,8 @@ std::span<const KernelFamily> kernelFamilies()
         {"lines", {"lines", "segments"}, lineCases},
         {"features", {"features", "match", "align"}, featureCases},
         {"matching", {"match", "align"}, matchingCases},
+        {"deconvolution", {"deconvolve"}, restorationCases},
+        {"stitching", {"stitch"}, stitchingCases},
         {"volumes", {"gaussian-3d", "project"}, volumeCases}};
     return all;
 }

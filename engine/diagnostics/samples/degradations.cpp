@@ -31,6 +31,44 @@ Image withOcclusion(const Image& image)
     return barred.as(image.type());
 }
 
+Image tileOf(const Image& scene, Size size, Point corner, int seed)
+{
+    const Image floats = scene
+                             .cropped(Box::of({size.width + 1, size.height + 1})
+                                          .translated(cvFloor(corner.x), cvFloor(corner.y))
+                                          .intersected(Box::of(scene.shape().size())))
+                             .as(SampleType::Float32);
+    cv::Mat1f tile;
+    cv::getRectSubPix(asMat(floats), {size.width, size.height},
+                      cv::Point2f(corner.x - std::floor(corner.x), corner.y - std::floor(corner.y)) +
+                          cv::Point2f(cv::Point(size.width - 1, size.height - 1)) / 2,
+                      tile);
+    cv::Mat1f noise(tile.size());
+    cv::RNG(seed).fill(noise, cv::RNG::NORMAL, 0, 2);
+    constexpr double cornerLoss = 0.25;
+    for (int y = 0; y < size.height; ++y) {
+        for (int x = 0; x < size.width; ++x) {
+            const cv::Point2d place((x + 0.5) / size.width - 0.5, (y + 0.5) / size.height - 0.5);
+            tile(y, x) *= static_cast<float>(1 - 2 * cornerLoss * place.dot(place));
+        }
+    }
+    return fromMat(tile + noise).as(scene.type());
+}
+
+Image asSeenByMicroscope(const Image& scene, double sigma, double photons, int seed)
+{
+    const Image floats = scene.as(SampleType::Float32);
+    cv::Mat1f light;
+    cv::GaussianBlur(asMat(floats) * photons, light, {}, sigma);
+    cv::Mat1f noise(light.size());
+    cv::RNG(seed).fill(noise, cv::RNG::NORMAL, 0, 1);
+    constexpr double readVariance = 4;
+    constexpr double offset = 100;
+    cv::Mat1f deviation;
+    cv::sqrt(light + readVariance, deviation);
+    return fromMat(light + noise.mul(deviation) + offset).as(SampleType::UInt16);
+}
+
 Image drawDottedCircles(Shape shape, std::span<const Circle> circles, int seed)
 {
     constexpr float turn = 2 * std::numbers::pi_v<float>;

@@ -2,10 +2,14 @@
 
 #include "engine/base/text.h"
 #include "engine/base/version.h"
+#include "engine/data/opencv_view.h"
 #include "engine/diagnostics/samples/cells.h"
+#include "engine/diagnostics/samples/degradations.h"
 #include "engine/diagnostics/samples/scenes.h"
 #include "engine/io/image_writer.h"
 #include "engine/platform/cache_entry.h"
+
+#include <opencv2/core.hpp>
 
 #include <cmath>
 #include <filesystem>
@@ -68,6 +72,28 @@ Image pan(int frame)
     const double swing = (1 - std::cos(2 * std::numbers::pi * frame / videoFrames)) / 2;
     return renderView(ground, videoShape.size(),
                       {.x = 480 + 820 * swing, .y = 550, .rotation = 35 * swing, .zoom = 1 - 0.15 * swing});
+}
+
+Image blurredFibres(int /*frame*/)
+{
+    constexpr Shape shape{640, 400};
+    const Image sharp = drawFibres(shape, scatterSegments(shape, 70, 3), 1);
+    const cv::Mat aboveBackground = asMat(sharp) - cv::mean(asMat(sharp))[0];
+    return asSeenByMicroscope(fromMat(aboveBackground), 2.5, 60, 1);
+}
+
+constexpr int tilesAcross = 4, tileCount = 12;
+
+/// They overlap by a tenth, and come in no order.
+Image tile(int frame)
+{
+    constexpr Size size{400, 320};
+    static const Image scene = drawDeadLeaves({1500, 920}, 5);
+    const auto [row, column] = std::div(frame * 7 % tileCount, tilesAcross);
+    return tileOf(scene, size,
+                  {static_cast<float>(0.9 * size.width * column + frame * 5 % 11),
+                   static_cast<float>(0.9 * size.height * row + frame * 3 % 13)},
+                  frame + 1);
 }
 
 Image embryo(int frame)
@@ -164,6 +190,22 @@ std::span<const Sample> samples()
          stackDepth,
          embryo,
          stackVoxel},
+        {"blurred",
+         "Blurred",
+         "Deconvolve",
+         "Drag Sigma, and compare with the input. Set Show to psf to see the blur.",
+         {{"deconvolve", "sigma=2.5"}},
+         1,
+         blurredFibres,
+         PixelSize{0.1, 0.1}},
+        {"tiles",
+         "Tiles",
+         "Stitch tiles",
+         "Each link shows how well two tiles match. Add a detector to measure across the seams.",
+         {{"stitch"}},
+         tileCount,
+         tile,
+         PixelSize{2, 2}},
         {"pan", "Pan", "Find an object", {}, {{"match", "steep-views=false"}}, videoFrames, pan}};
     return all;
 }

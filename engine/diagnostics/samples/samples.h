@@ -15,7 +15,7 @@ struct Sample {
     std::vector<std::vector<std::string>> steps; ///< Each step as its --step arguments
     int frameCount = 1;
     Image (*draw)(int frame);
-    std::optional<PixelSize> voxel; ///< Set for a stack
+    std::optional<PixelSize> voxel; ///< Set for a calibrated TIFF
 
     /// As in "droplets.png".
     std::string fileName() const;

@@ -43,15 +43,19 @@ ReferenceCheck::Reference ReferenceCheck::referenceOf(const Step& step, std::spa
     std::ranges::transform(frames, indices.begin(), &Frame::index);
     return [step, indices, pixelSize = frames.front().pixelSize](std::span<const Image> inputs) {
         const ops::Operation& operation = ops::operationOf(step);
+        // A filter works in three dimensions only after a volume step, and then in one go.
+        const bool isFilterOfVolume =
+            operation.info.role == OperationInfo::Role::Filter && step.settings.scene.isInVolume;
         std::vector<ops::ReferenceResult> expected;
         for (std::size_t i = 0; i < inputs.size(); ++i) {
             if (operation.referenceOfFrame)
                 expected.push_back(operation.referenceOfFrame(step.settings, inputs[i], indices.at(i)));
             else
-                expected.push_back(operation.record ? ops::referenceOfStep(step, inputs[i])
-                                                    : ops::ReferenceResult{inputs[i]});
+                expected.push_back(operation.record && !isFilterOfVolume ? ops::referenceOfStep(step, inputs[i])
+                                                                         : ops::ReferenceResult{inputs[i]});
         }
-        if (!operation.referenceOfVolume)
+        if (operation.info.role == OperationInfo::Role::Volume ? !operation.referenceOfVolume
+                                                               : !isFilterOfVolume && !operation.info.joinsTiles)
             return expected;
         std::vector<Image> slices(expected.size());
         std::ranges::transform(expected, slices.begin(), &ops::ReferenceResult::image);

@@ -165,7 +165,7 @@ private:
                               : stepIndex;
         for (int index = 0; index < std::ssize(pipeline); ++index)
             job.pipeline[index].enabled &= index >= first && index <= stepIndex;
-        if (searchesVolume(pipeline, stepIndex))
+        if (isInVolume(pipeline, stepIndex) && ops::worksAcrossSlices(pipeline, stepIndex))
             job.pipeline.front() = {&ops::operationNamed("volume").info};
         std::vector<FrameResult> results;
         job.onFrame = [&](const FrameResult& result) { results.push_back(result); };
@@ -206,7 +206,7 @@ private:
                 compareGroup(frames, results.first(1), verdict);
                 return;
             }
-            if (ops::operationOf(pipeline_[verdict.step]).referenceOfVolume) {
+            if (ops::worksAcrossSlices(pipeline_, verdict.step) || pipeline_[verdict.step].operation->joinsTiles) {
                 compareGroup(frames, results, verdict);
                 return;
             }

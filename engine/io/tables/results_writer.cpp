@@ -1,5 +1,7 @@
 #include "engine/io/tables/results_writer.h"
 
+#include "engine/data/mosaic.h"
+
 #include "engine/analysis/quantities.h"
 #include "engine/data/results_format.h"
 #include "engine/io/byte_reader.h"
@@ -54,6 +56,25 @@ void appendJsonTable(std::string& text, const Table& table, const UnitScale& fra
     text += ']';
 }
 
+std::string jsonOfMosaic(const MosaicLayout& layout)
+{
+    std::vector<std::string> tiles;
+    tiles.reserve(layout.tiles.size());
+    for (const auto& [source, corner] : layout.tiles) {
+        const std::string place =
+            corner ? fmt::format(R"("x": {:.3f}, "y": {:.3f})", (*corner)[0], (*corner)[1]) : R"("x": null, "y": null)";
+        tiles.push_back(
+            fmt::format(R"({{{}, "placed": {}, "source": {}}})", place, corner.has_value(), jsonString(source)));
+    }
+    std::vector<std::string> links;
+    links.reserve(layout.links.size());
+    for (const auto& [first, second, correlation, isUsed] : layout.links)
+        links.push_back(fmt::format(R"({{"tiles": [{}, {}], "correlation": {:.3f}, "used": {}}})", first, second,
+                                    correlation, isUsed));
+    return fmt::format(",\n   \"tiles\": [\n    {}],\n   \"links\": [\n    {}]", fmt::join(tiles, ",\n    "),
+                       fmt::join(links, ",\n    "));
+}
+
 /// What the steps chose for this frame, as members of its object.
 std::string jsonOfChoices(const FrameResult& result)
 {
@@ -68,6 +89,8 @@ std::string jsonOfChoices(const FrameResult& result)
     if (result.motion)
         text += fmt::format(",\n   \"motion\": {{\"matrix\": [{}], \"placed\": {}}}",
                             fmt::join(result.motion->matrix, ", "), result.motion->isPlaced);
+    if (result.frame.mosaic)
+        text += jsonOfMosaic(result.frame.mosaic->layout);
     return text;
 }
 

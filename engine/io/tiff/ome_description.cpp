@@ -87,6 +87,60 @@ std::optional<double> omeFrameInterval(pugi::xml_node pixels)
     return interval > 0 && std::isfinite(interval) ? std::optional(interval) : std::nullopt;
 }
 
+std::optional<double> positiveIn(pugi::xml_node element, const char* name, double factor = 1)
+{
+    const double number = parseNumber(element.attribute(name).value()).value_or(0) * factor;
+    return number > 0 && std::isfinite(number) ? std::optional(number) : std::nullopt;
+}
+
+/// What all channels of the image share.
+Optics objectiveOf(pugi::xml_node image)
+{
+    const std::vector<pugi::xml_node> all = childrenNamed(image, "ObjectiveSettings");
+    const pugi::xml_node settings = all.empty() ? pugi::xml_node() : all.front();
+    std::vector<pugi::xml_node> objectives;
+    for (const pugi::xml_node instrument : childrenNamed(image.parent(), "Instrument"))
+        std::ranges::copy(childrenNamed(instrument, "Objective"), std::back_inserter(objectives));
+    if (settings)
+        std::erase_if(objectives, [&](pugi::xml_node any) {
+            return std::string_view(any.attribute("ID").value()) != settings.attribute("ID").value();
+        });
+    const pugi::xml_node objective = objectives.size() == 1 ? objectives.front() : pugi::xml_node();
+
+    Optics optics{.aperture = positiveIn(objective, "LensNA"),
+                  .refractiveIndex = positiveIn(settings, "RefractiveIndex")};
+    const std::map<std::string_view, double> media{
+        {"Air", 1}, {"Water", 1.333}, {"WaterDipping", 1.333}, {"Glycerol", 1.47}, {"Oil", 1.518}};
+    if (const auto medium = media.find(objective.attribute("Immersion").value());
+        medium != media.end() && !optics.refractiveIndex)
+        optics.refractiveIndex = medium->second;
+    return optics;
+}
+
+Acquisition omeAcquisition(pugi::xml_node pixels)
+{
+    Acquisition acquisition;
+    const Optics objective = objectiveOf(pixels.parent());
+    for (const pugi::xml_node channel : childrenNamed(pixels, "Channel")) {
+        Optics& optics = acquisition.optics.emplace_back(objective);
+        optics.wavelength =
+            positiveIn(channel, "EmissionWavelength",
+                       1000 * micrometresIn(channel.attribute("EmissionWavelengthUnit").as_string("nm")).value_or(0));
+        optics.isConfocal =
+            std::string_view(channel.attribute("AcquisitionMode").value()).find("Confocal") != std::string_view::npos;
+    }
+    if (const std::vector<pugi::xml_node> planes = childrenNamed(pixels, "Plane"); !planes.empty()) {
+        // The schema's default unit, "reference frame", is micrometres in practice.
+        const auto along = [plane = planes.front()](const std::string& name) {
+            return parseNumber(plane.attribute(name.c_str()).value()).value_or(NAN) *
+                   micrometresIn(plane.attribute((name + "Unit").c_str()).value()).value_or(1);
+        };
+        if (std::isfinite(along("PositionX") + along("PositionY")))
+            acquisition.stagePosition = {along("PositionX"), along("PositionY")};
+    }
+    return acquisition;
+}
+
 OmePlaneRun readPlaneRun(pugi::xml_node tiffData, std::string_view fileUuid, std::string_view fileName)
 {
     OmePlaneRun run{tiffData};
@@ -198,7 +252,8 @@ std::optional<OmeDescription> OmeDescription::parse(std::string_view text, int p
                                                                    omePixelSize(pixels.element),
                                                                    {},
                                                                    omeChannels(pixels.element),
-                                                                   omeFrameInterval(pixels.element)});
+                                                                   omeFrameInterval(pixels.element),
+                                                                   omeAcquisition(pixels.element)});
         const std::string order = replaced(toLower(pixels.element.attribute("DimensionOrder").value()), "xy", "");
         if (planes >= 1 && planes <= pages && std::ranges::is_permutation(order, std::string_view("czt")))
             image.hyperstack =

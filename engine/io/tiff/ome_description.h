@@ -13,6 +13,7 @@ struct OmeImage {
     std::optional<Hyperstack> hyperstack;
     std::vector<Channel> channels;
     std::optional<double> frameInterval; ///< In seconds
+    Acquisition acquisition;
 };
 
 /// The parsed XML from an OME-TIFF's first ImageDescription tag.

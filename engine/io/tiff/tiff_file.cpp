@@ -119,6 +119,16 @@ std::optional<TiffEntry> TiffFile::entry(std::uint32_t tag) const
     return std::nullopt;
 }
 
+void TiffFile::setSampleType(SampleType type)
+{
+    set(TIFFTAG_BITSPERSAMPLE, static_cast<int>(8 * bytesPerSample(type)));
+    set(TIFFTAG_SAMPLEFORMAT, withSampleType(type, []<typename Sample>(Sample) {
+            if constexpr (std::is_floating_point_v<Sample>)
+                return SAMPLEFORMAT_IEEEFP;
+            return std::is_signed_v<Sample> ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT;
+        }));
+}
+
 void TiffFile::seek(std::uint64_t directory) const
 {
     require(TIFFSetSubDirectory(handle_, directory) == 1);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/error.h"
+#include "engine/data/image.h"
 
 #include <tiffio.h>
 
@@ -67,6 +68,8 @@ public:
     /// Pads with zeros past the end of the file.
     std::string bytesAt(std::uint64_t offset, std::size_t count) const;
     std::uint64_t numberAt(std::uint64_t offset, int bytes) const;
+
+    void setSampleType(SampleType type);
 
     template <typename... Values>
     void set(std::uint32_t tag, Values... values)

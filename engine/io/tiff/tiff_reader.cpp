@@ -90,7 +90,7 @@ std::vector<StoredSeries> seriesOf(const OmeDescription& ome, const std::vector<
             page = frameOfDirectory.at(page);
         // If the file lacks some of the image's planes, its pages count as time.
         if (planes.pages.size() == frames.size() && std::ranges::count(planes.pages, -1) == 0 && !frames.empty())
-            all.push_back({planes, image.name, image.channels, image.frameInterval});
+            all.push_back({planes, image.name, image.channels, image.frameInterval, image.acquisition});
         else if (!frames.empty())
             all.push_back({{1, 1, static_cast<int>(frames.size()), frames}, image.name});
     }

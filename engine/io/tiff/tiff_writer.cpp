@@ -1,21 +1,14 @@
+#include "engine/data/mosaic.h"
 #include "engine/io/image_writer.h"
 #include "engine/io/tiff/imagej_channels.h"
 #include "engine/io/tiff/imagej_description.h"
 #include "engine/io/tiff/tiff_file.h"
+#include "engine/io/tiff/tiff_pyramid.h"
 
 #include <cerrno>
 
 namespace ocellus::io {
 namespace {
-
-int tiffSampleFormatOf(SampleType type)
-{
-    return withSampleType(type, []<typename Sample>(Sample) {
-        if constexpr (std::is_floating_point_v<Sample>)
-            return SAMPLEFORMAT_IEEEFP;
-        return std::is_signed_v<Sample> ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT;
-    });
-}
 
 /// Writes a hyperstack as ImageJ does: a page per channel, then slices, then time points.
 class TiffWriter : public Writer {
@@ -24,6 +17,10 @@ public:
 
     void write(const FrameResult& result) override
     {
+        if (result.frame.mosaic && result.frame.mosaic->render) {
+            describingErrors([&] { writePyramid(result); });
+            return;
+        }
         const int channels = result.image.shape().channels;
         const bool isOnePage =
             channels == 1 || (channels == 3 && (result.frame.image.empty() || result.frame.isColour()));
@@ -45,8 +42,19 @@ private:
             errno = 0;
             calls();
         } catch (const Error&) {
+            if (errno == 0 && tiff_ && tiff_->lastError().empty())
+                throw;
             throw file().failure(errno != 0 || !tiff_ ? errnoMessage() : tiff_->lastError());
         }
+    }
+
+    void writePyramid(const FrameResult& result)
+    {
+        if (!tiff_) {
+            tiff_ = std::make_unique<TiffFile>(file().stagingPath(), "w8");
+            tiff_->set(TIFFTAG_IMAGEDESCRIPTION, omeDescriptionOfMosaic(result.frame, frameCount_).c_str());
+        }
+        writeMosaicPages(*tiff_, result.frame);
     }
 
     void open(const FrameResult& first, int channels)
@@ -107,8 +115,7 @@ private:
         tiff_->set(TIFFTAG_SAMPLESPERPIXEL, channels);
         tiff_->set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
         tiff_->set(TIFFTAG_PHOTOMETRIC, channels == 1 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
-        tiff_->set(TIFFTAG_BITSPERSAMPLE, static_cast<int>(8 * bytesPerSample(image.type())));
-        tiff_->set(TIFFTAG_SAMPLEFORMAT, tiffSampleFormatOf(image.type()));
+        tiff_->setSampleType(image.type());
         if (pixelSize) {
             tiff_->set(TIFFTAG_RESOLUTIONUNIT, RESUNIT_NONE);
             tiff_->set(TIFFTAG_XRESOLUTION, 1 / pixelSize->x);

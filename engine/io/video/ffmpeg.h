@@ -13,6 +13,7 @@ extern "C" {
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace ocellus::io::ffmpeg {

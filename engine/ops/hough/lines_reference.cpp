@@ -42,7 +42,7 @@ std::vector<LineModel> findPeaks(const PointMap& points, double minLength)
     }
     cv::filter2D(votes, votes, -1, cv::Matx13f(0.5, 1, 0.5));
     std::vector<cv::Point> cells;
-    cv::Mat1f chance(votes.size(), 0.0F);
+    const cv::Mat1f chance(votes.size(), 0.0F);
     for (int probe = 0; probe < ChanceProbes; ++probe) {
         if (const int distance = FirstChanceProbe + probe * ChanceProbeSpacing; distance < votes.cols) {
             const cv::Range left(0, votes.cols - distance);

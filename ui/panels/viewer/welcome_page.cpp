@@ -35,7 +35,7 @@ WelcomePage::WelcomePage(model::Workspace& workspace)
     QPixmap blank(iconSize);
     blank.fill(Qt::transparent);
 
-    constexpr int cardsAcross = 3;
+    constexpr int cardsAcross = 4;
     auto* grid = new QGridLayout;
     grid->setSpacing(10);
     grid->setColumnStretch(0, 1);
