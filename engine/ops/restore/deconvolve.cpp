@@ -193,7 +193,7 @@ Operation deconvolveOperation()
             .acrossSlices = acrossSlices,
             .referenceOfVolume = cpuReferenceOfVolume,
             // Each round amplifies the rounding errors of the one before.
-            .tolerance = {.error = 5e-3, .outliers = 1e-3},
+            .tolerance = {.error = 3e-4},
             .spatialEffect = SpatialEffect::PositionDependent,
             .needsOnlyVolumePass = [](const Settings& /*settings*/) { return true; },
             .usesOptics = true,

@@ -353,10 +353,12 @@ std::vector<RimGroup> selectRims(std::span<const Rim> rims, const RimCriteria& c
         const float priority = priorityOf(*next);
         const auto end =
             std::find_if(next, ranked.end(), [&](std::uint64_t key) { return priorityOf(key) != priority; });
-        // The device lists the rims in any order, so ties are broken by content.
+        // The device lists the rims in any order, so ties are broken by their whole content.
         std::ranges::sort(next, end, {}, [&](std::uint64_t key) {
             const Rim& rim = rimOf(key);
-            return std::tie(rim.outline.y, rim.outline.x, rim.outline.radius, rim.significance, rim.runsOn);
+            return std::tie(rim.outline.y, rim.outline.x, rim.outline.radius, rim.significance, rim.runsOn,
+                            rim.outline.stretch, rim.outline.shear, rim.level, rim.sign, rim.score, rim.visible,
+                            rim.gradient, rim.variance, rim.samples, rim.gap, rim.support, rim.isBright);
         });
         for (; next != end; ++next)
             selector.consider({&rimOf(*next), RimProfile::of(rimOf(*next)), priority >= 2 * tier});
