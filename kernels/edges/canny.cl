@@ -91,7 +91,9 @@ static inline IntVec stepAcross(FloatVec across, FloatVec down)
 {
     const FloatVec sector = tangentOfSector * fabs(across);
     const IntVec diagonal = (across < 0) != (down < 0) ? (IntVec)(PaddedWidth - 1) : (IntVec)(PaddedWidth + 1);
-    return fabs(down) < sector ? (IntVec)1 : fabs(down) - 2 * fabs(across) > sector ? (IntVec)PaddedWidth : diagonal;
+    const IntVec steep = fabs(down) - 2 * fabs(across) > sector ? (IntVec)PaddedWidth : diagonal;
+    // With `?:` the compiler would widen a vector of booleans to ones, which Oclgrind turns into 255s.
+    return select(steep, (IntVec)1, fabs(down) < sector);
 }
 
 // A CPU has no quick gather, so it loads all four neighbours on that side.
