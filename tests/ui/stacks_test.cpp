@@ -3,6 +3,7 @@
 #include "tests/support/suite.h"
 #include "tests/support/tables.h"
 #include "tests/ui/fixture.h"
+#include "ui/controllers/preview.h"
 #include "ui/panels/viewer/image_view.h"
 #include "ui/panels/viewer/projection_pane.h"
 #include "ui/render/annotate.h"
@@ -145,6 +146,18 @@ private Q_SLOTS:
 
         restart();
         QCOMPARE(controllers().devices.memoryLimit(), 300'000U);
+    }
+
+    void contrastFollowsTheLastStepsVolume()
+    {
+        controllers::VolumePreviewBuilder builder;
+        const auto whiteOf = [&](int gain, bool isComplete) {
+            const Image pane = generateImage({11, 4}, SampleType::Float32, [=](int x, int, int) { return gain * x; });
+            const runtime::VolumeViewResult views{.loadedSlices = 4, .panes = {pane, pane, pane, pane}};
+            return builder.make(views, 1, isComplete)->after->intensityStats.stretchedRange.white;
+        };
+        QCOMPARE(whiteOf(1, false), 10.0F);
+        QCOMPARE(whiteOf(300, true), 3000.0F);
     }
 };
 

@@ -62,13 +62,13 @@ SharedPreview PreviewBuilder::make(const FrameResult& result, const std::string&
     return std::make_shared<Preview>(std::move(preview));
 }
 
-SharedPreview VolumePreviewBuilder::make(runtime::VolumeViewResult views, std::uint64_t volume)
+SharedPreview VolumePreviewBuilder::make(runtime::VolumeViewResult views, std::uint64_t volume, bool isComplete)
 {
     auto& [xy, xz, zy, projection] = views.panes;
     if (views.view.side > 0) {
         projection_ = projection;
         projectionRotation_ = views.view.rotation;
-        if (std::exchange(statsKey_, {volume, views.loadedSlices}) != std::pair(volume, views.loadedSlices)) {
+        if (const std::tuple key(volume, views.loadedSlices, isComplete); std::exchange(statsKey_, key) != key) {
             const render::IntensityStats brightest = render::IntensityStats::of(projection, views.slice.frame);
             intensityStats_ = render::IntensityStats::of(xz, views.slice.frame);
             for (std::size_t i = 0; i < brightest.channels.size(); ++i) {

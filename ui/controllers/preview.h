@@ -52,11 +52,12 @@ private:
 /// Builds previews of a volume. All panes share one IntensityStats, so the contrast is stable while the user navigates.
 class VolumePreviewBuilder {
 public:
-    /// `volume` identifies the volume. If `views` has no projection, the previous one is reused.
-    SharedPreview make(runtime::VolumeViewResult views, std::uint64_t volume);
+    /// `volume` identifies the run. Until that is complete, `views` may be of an earlier step's volume. If `views` has
+    /// no projection, the previous one is reused.
+    SharedPreview make(runtime::VolumeViewResult views, std::uint64_t volume, bool isComplete);
 
 private:
-    std::pair<std::uint64_t, int> statsKey_; ///< Volume ID and number of loaded slices
+    std::tuple<std::uint64_t, int, bool> statsKey_; ///< The run, its loaded slices, and whether it is complete
     render::IntensityStats intensityStats_;
     Image projection_;
     ops::Rotation projectionRotation_;

@@ -103,9 +103,9 @@ void VolumeController::submitIfPending()
     else if (request.view.isCoarse)
         request.view.side = std::min(view_.side, roughSide);
 
-    request.onResult = [this, builder = builder_, volume = volume_,
+    request.onResult = [this, builder = builder_, volume = volume_, isComplete = isComplete_,
                         wasAtMiddle = atMiddle_](const runtime::VolumeViewResult& views) {
-        model::postTo(this, [this, volume, wasAtMiddle, preview = builder->make(views, volume)] {
+        model::postTo(this, [this, volume, wasAtMiddle, preview = builder->make(views, volume, isComplete)] {
             if (volume == volume_)
                 receive(preview, wasAtMiddle);
         });
