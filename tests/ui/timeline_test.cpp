@@ -72,13 +72,13 @@ class TimelineTest : public WindowFixture {
         user().click("Show all");
     }
 
-    /// The centre of the frame's last span in that lane.
-    QPoint positionOf(Lane lane, int frame) const
+    /// The centre of the frame's last span of that name.
+    QPoint positionOf(std::string_view name, int frame) const
     {
         QPoint position;
         for (const io::SharedSpanBatch& batch : view().store().batchesIn(io::TimeRange::unbounded())) {
             for (const Span& span : batch->spans) {
-                if (span.lane == lane && span.frame == frame)
+                if (span.name == name && span.frame == frame)
                     position = view().timelineLayout().barOf(span, *batch).center().toPoint();
             }
         }
@@ -115,7 +115,7 @@ private Q_SLOTS:
     void spanHasToolTipAndSelectsItsFrame()
     {
         runAllOnVideo();
-        const QPoint upload = positionOf(Lane::Upload, 4);
+        const QPoint upload = positionOf("upload", 4);
         QHelpEvent hover(QEvent::ToolTip, upload, view().mapToGlobal(upload));
         QApplication::sendEvent(&view(), &hover);
         for (const char* words :
@@ -123,8 +123,9 @@ private Q_SLOTS:
             VERIFY_CONTAINS(QToolTip::text(), words);
         QToolTip::hideText();
 
-        user().clickAt(view(), positionOf(Lane::Decode, 0));
-        while (view().selection().value().span->frame < 4)
+        // Frames are converted and uploaded in any order, but a video's decoder has one row and keeps their order.
+        user().clickAt(view(), positionOf("decode", 0));
+        for (int keys = 0; keys < 20 && view().selection().value().span->frame != 4; ++keys)
             QTest::keyClick(&view(), Qt::Key_BracketRight);
         QVERIFY(user().waitForResult() && !view().isLive());
         QCOMPARE(preview().frame(), 4);
