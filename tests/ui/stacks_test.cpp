@@ -81,6 +81,28 @@ private Q_SLOTS:
         QCOMPARE(workspace().selectionModel().selection().indices, std::vector{2});
     }
 
+    void slowStepShowsRegionBeforeWholeVolume()
+    {
+        const Image slice = randomImage({250, 250}, SampleType::UInt8);
+        user().drop(tempDir().write("stack.tif", std::vector(2, slice)));
+        user().addStep("Volume");
+        QVERIFY(user().waitForResult());
+        std::vector<Image> shown;
+        const QObject context;
+        connect(&controllers().previews, &controllers::PreviewController::previewChanged, &context,
+                [&] { shown.push_back(preview().result.image); });
+        workspace().setPipeline(pipelineOf("volume | deconvolve method=wiener sigma-z=0.1"));
+        QVERIFY(user().waitForResult());
+
+        const auto isChanged = [&](const Image& image, int start) {
+            const Box part = Box::of({16, 16}).translated(start, start);
+            return relativeError(image.cropped(part), slice.cropped(part)) > 0;
+        };
+        QVERIFY(std::ranges::any_of(shown,
+                                    [&](const Image& image) { return isChanged(image, 120) && !isChanged(image, 0); }));
+        QVERIFY(isChanged(shown.back(), 0));
+    }
+
     void volumeSkipsAndReportsBadFile()
     {
         for (const char* name : {"1.png", "3.png"})

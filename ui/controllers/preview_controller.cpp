@@ -5,6 +5,7 @@
 #include "engine/runtime/executor.h"
 #include "ui/controllers/device_controller.h"
 #include "ui/controllers/measurement_scan.h"
+#include "ui/controllers/region_preview.h"
 #include "ui/model/qt_support.h"
 #include "ui/model/workspace.h"
 
@@ -24,12 +25,6 @@ Pipeline withoutFilters(Pipeline pipeline)
             step.enabled = false;
     }
     return pipeline;
-}
-
-bool hasSlowStep(const Pipeline& pipeline)
-{
-    return std::ranges::any_of(pipeline,
-                               [](const Step& step) { return step.enabled && ops::operationOf(step).isSlow; });
 }
 
 } // namespace
@@ -212,8 +207,8 @@ void PreviewController::submit(runtime::Job job)
             onEnd(end);
         };
     }
-    if (const std::optional<Box> region = quickRegionOf(job))
-        previewRegionFirst(std::move(job), *region);
+    if (const std::optional<runtime::Job> quick = regionJobOf(job))
+        previewRegionFirst(*quick, std::move(job));
     else
         devices_.executors().front()->preview(std::move(job));
 }
@@ -225,34 +220,25 @@ void PreviewController::cancel()
     Q_EMIT workspace_.infoMessage(tr("The preview was cancelled, so the image does not show the whole result."));
 }
 
-std::optional<Box> PreviewController::quickRegionOf(const runtime::Job& job) const
+std::optional<runtime::Job> PreviewController::regionJobOf(const runtime::Job& whole) const
 {
-    const auto mayBeCropped = [](const Step& step) {
-        const ops::Operation& operation = ops::operationOf(step);
-        return !step.enabled || operation.isSlow || operation.spatialEffect == ops::SpatialEffect::ShiftInvariant;
-    };
-    if (!wasSlow_ || !unmeasured_ || !hasSlowStep(job.pipeline) || workspace_.outputKind() != ops::OutputKind::Frames ||
-        !std::ranges::all_of(job.pipeline, mayBeCropped))
+    const ops::OutputKind outputKind = workspace_.outputKind();
+    const bool isVolume = outputKind == ops::OutputKind::Volume;
+    if (!wasSlow_ || !unmeasured_ || outputKind == ops::OutputKind::SingleImage ||
+        isVolume != unmeasured_->volume.has_value())
         return std::nullopt;
-    constexpr int side = 384;
-    const Shape shape = unmeasured_->result.frame.image.shape();
+    const Size size = unmeasured_->result.frame.image.shape().size();
+    const ops::Voxel crosshair = volume_.crosshair();
     const document::Camera camera =
-        workspace_.viewState().camera.value_or(document::Camera{shape.width / 2.0, shape.height / 2.0});
-    const auto startOf = [](double centre, int length) {
-        return static_cast<int>(std::max(std::min(centre - side / 2.0, 1.0 * length - side), 0.0));
-    };
-    if (shape.pixels() < std::size_t{3} * side * side)
-        return std::nullopt;
-    return Box::of({side, side}).translated(startOf(camera.x, shape.width), startOf(camera.y, shape.height));
+        workspace_.viewState().camera.value_or(document::Camera{size.width / 2.0, size.height / 2.0});
+    return controllers::regionJobOf(
+        whole, size, isVolume ? crosshair : ops::Voxel{qRound(camera.x), qRound(camera.y), workspace_.frame()});
 }
 
-void PreviewController::previewRegionFirst(runtime::Job whole, const Box& region)
+void PreviewController::previewRegionFirst(runtime::Job quick, runtime::Job whole)
 {
-    runtime::Job quick{whole.source, whole.frames,   whole.pipeline, true, runtime::Reuse::Nothing,
-                       whole.stop,   whole.overrides};
-    quick.overrides.bounds = region;
-    quick.onFrame = [this, request = lastRequest_, builder = builder_,
-                     needsBefore = workspace_.viewState().isComparing](const FrameResult& part) {
+    const auto showImage = [this, request = lastRequest_, builder = builder_,
+                            needsBefore = workspace_.viewState().isComparing](const FrameResult& part) {
         model::postTo(this,
                       [this, request, preview = builder->make(analysis::embedInFullFrame(part), "", needsBefore)] {
                           if (request > lastAnswered_) {
@@ -261,6 +247,17 @@ void PreviewController::previewRegionFirst(runtime::Job whole, const Box& region
                           }
                       });
     };
+    const auto showInSlice = [this, request = lastRequest_](FrameResult part) {
+        part.image = part.image.clone(); // Pinned memory must not be freed on the UI thread.
+        part.frame.image = {};
+        model::postTo(this, [this, request, part] {
+            if (request == lastRequest_)
+                volume_.addRegion(part);
+        });
+    };
+    quick.onFrame = showImage;
+    if (unmeasured_->volume)
+        quick.onFrame = showInSlice;
     quick.onEnd = [this, request = lastRequest_, whole = std::move(whole)](const runtime::JobEnd& /*end*/) {
         model::postTo(this, [this, request, whole] {
             if (request == lastRequest_ && devices_.currentDevice())

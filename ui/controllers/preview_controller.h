@@ -60,9 +60,9 @@ private:
 
     void submit(runtime::Job job);
 
-    /// The part of the frame to preview first, if the whole will take long.
-    std::optional<Box> quickRegionOf(const runtime::Job& job) const;
-    void previewRegionFirst(runtime::Job whole, const Box& region);
+    /// The job for the part in view, if the whole will take long.
+    std::optional<runtime::Job> regionJobOf(const runtime::Job& whole) const;
+    void previewRegionFirst(runtime::Job quick, runtime::Job whole);
     void showPreview(SharedPreview preview);
     void measurePreview();
     void remeasurePreview();

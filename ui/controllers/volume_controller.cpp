@@ -1,5 +1,6 @@
 #include "ui/controllers/volume_controller.h"
 
+#include "ui/controllers/region_preview.h"
 #include "ui/model/qt_support.h"
 
 namespace ocellus::controllers {
@@ -67,9 +68,18 @@ void VolumeController::onSlicesAdded()
         loadingTimer_.start();
 }
 
+void VolumeController::addRegion(FrameResult region)
+{
+    const int slice = region.frame.index;
+    regions_[slice] = std::move(region);
+    if (slice == view_.crosshair.z)
+        requestUpdate(Update::Sections);
+}
+
 void VolumeController::onVolumeComplete()
 {
     isComplete_ = true;
+    regions_.clear();
     loadingTimer_.stop();
     requestUpdate(Update::All);
 }
@@ -77,6 +87,7 @@ void VolumeController::onVolumeComplete()
 void VolumeController::stop()
 {
     ++volume_;
+    regions_.clear();
     loadingTimer_.stop();
     isActive_ = isComplete_ = isPending_ = false;
     needsProjection_ = true;
@@ -103,8 +114,12 @@ void VolumeController::submitIfPending()
     else if (request.view.isCoarse)
         request.view.side = std::min(view_.side, roughSide);
 
-    request.onResult = [this, builder = builder_, volume = volume_, isComplete = isComplete_,
-                        wasAtMiddle = atMiddle_](const runtime::VolumeViewResult& views) {
+    const auto region = regions_.find(view_.crosshair.z);
+    request.onResult = [this, builder = builder_, volume = volume_, isComplete = isComplete_, wasAtMiddle = atMiddle_,
+                        region = region == regions_.end() ? FrameResult()
+                                                          : region->second](runtime::VolumeViewResult views) {
+        if (Image& xy = views.panes.front(); !region.image.empty())
+            xy = withRegion(xy, views.slice.mapping, region);
         model::postTo(this, [this, volume, wasAtMiddle, preview = builder->make(views, volume, isComplete)] {
             if (volume == volume_)
                 receive(preview, wasAtMiddle);

@@ -5,6 +5,8 @@
 
 #include <QTimer>
 
+#include <map>
+
 namespace ocellus::controllers {
 
 /// Holds the crosshair and rotation of the volume view, and requests the matching slices and projection from the
@@ -29,6 +31,9 @@ public:
     /// Call when a new volume starts loading.
     void restart();
     void onSlicesAdded();
+
+    /// Shows that result of a part of one slice, until the volume is complete.
+    void addRegion(FrameResult region);
     void onVolumeComplete();
     void stop();
 
@@ -50,7 +55,8 @@ private:
     std::function<void(runtime::VolumeViewRequest)> submit_;
     std::shared_ptr<VolumePreviewBuilder> builder_;
     ops::VolumeView view_{.rotation = {30, 20}};
-    std::uint64_t volume_ = 0; ///< Identifies the volume; incremented on each restart
+    std::uint64_t volume_ = 0;           ///< Identifies the volume; incremented on each restart
+    std::map<int, FrameResult> regions_; ///< By slice
     QTimer loadingTimer_;
     bool atMiddle_ = true;
     bool isActive_ = false, isComplete_ = false, isMoving_ = false;

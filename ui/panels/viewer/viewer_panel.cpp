@@ -226,7 +226,7 @@ void ViewerPanel::showSource()
     else if (!deviceNotice_->isHidden())
         view_->setPlaceholder(tr("Images show here once there is a device."));
     else
-        view_->setPlaceholder(tr("Opening %1…").arg(source->name));
+        view_->setPlaceholder((source->frames ? tr("Processing %1…") : tr("Opening %1…")).arg(source->name));
 }
 
 void ViewerPanel::showProblem(const QString& message)
