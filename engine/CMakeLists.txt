@@ -8,7 +8,7 @@ target_compile_definitions(engine_platform
 ocellus_module(engine/pipeline PUBLIC engine_data)
 ocellus_module(engine/analysis PUBLIC engine_data PRIVATE OpenCV::imgproc)
 
-ocellus_module(engine/stitch PUBLIC OpenCV::imgproc engine_data engine_platform)
+ocellus_module(engine/stitch PUBLIC OpenCV::imgproc engine_data engine_platform PRIVATE engine_analysis)
 
 ocellus_module(engine/opencl
     PUBLIC engine_pipeline

@@ -42,6 +42,11 @@ Grid Program::plane(int width, int height, int depth) const
     return {extentOf(width, height, depth), extentOf(parameter("GROUP_X"), parameter("GROUP_Y"), 1)};
 }
 
+Grid Program::strips(Size size, int depth) const
+{
+    return plane(size.width, ceilDiv(size.height, parameter("ROWS")), depth);
+}
+
 Grid Program::groups(int across, int down) const
 {
     return {extentOf(across * parameter("GROUP"), down, 1), extentOf(parameter("GROUP"), 1, 1)};

@@ -37,6 +37,9 @@ struct Program {
     /// One work-item per grid point, in work-groups of GROUP_X by GROUP_Y.
     Grid plane(int width, int height, int depth = 1) const;
 
+    /// Likewise, with one work-item per strip of ROWS grid points. See kernels/common/strips.cl.
+    Grid strips(Size size, int depth = 1) const;
+
     /// `across` by `down` work-groups of GROUP work-items each.
     Grid groups(int across, int down = 1) const;
 

@@ -144,21 +144,19 @@ void setSceneGeometry(Pipeline& pipeline, const Frame& frame, std::span<const Re
     for (std::size_t index = 0; index < pipeline.size(); ++index) {
         const Operation& operation = operationOf(pipeline[index]);
         SceneGeometry& scene = pipeline[index].settings.scene;
+        const std::span<const Step> earlier = std::span(pipeline).first(index);
+        const auto mappingOfInput = [&] { return outputGeometryOf(earlier, frame.image.shape().size()).mapping; };
         scene = {operation.usesPixelAspect ? frame.pixelAspect() : 1};
         if (searchesVolume(pipeline, static_cast<int>(index)))
-            scene.sliceSpacing =
-                frame.sliceSpacing() /
-                outputGeometryOf(std::span(pipeline).first(index), frame.image.shape().size()).mapping.scale;
+            scene.sliceSpacing = frame.sliceSpacing() / mappingOfInput().scale;
         scene.isInVolume = operation.acrossSlices && isInVolume(pipeline, static_cast<int>(index));
         if (operation.usesOptics && frame.pixelSize)
-            scene.pixelSize = frame.pixelSize->scaledBy(
-                outputGeometryOf(std::span(pipeline).first(index), frame.image.shape().size()).mapping.scale);
+            scene.pixelSize = frame.pixelSize->scaledBy(mappingOfInput().scale);
         if (operation.usesOptics && frame.series)
-            scene.optics = opticsAfter(std::span(pipeline).first(index), frame.series->acquisition.optics);
+            scene.optics = opticsAfter(earlier, frame.series->acquisition.optics);
         if (!operation.usesRegions)
             continue;
-        const OutputGeometry input = outputGeometryOf(std::span(pipeline).first(index), frame.image.shape().size());
-        const ScaleOffset toInput = toFrame.then(input.mapping).inverse();
+        const ScaleOffset toInput = toFrame.then(mappingOfInput()).inverse();
         scene.regions.assign(regions.begin(), regions.end());
         for (Region& region : scene.regions)
             std::ranges::transform(region.points, region.points.begin(),

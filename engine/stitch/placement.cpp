@@ -62,7 +62,7 @@ public:
         if (byStage)
             measure(withoutLinked(overlappingPairs(set, *byStage)), stageRadius(), minExpectedSpread);
         else
-            searchForStrays();
+            searchBetweenGroups();
         const std::vector<Candidate> expected = withoutLinked(overlappingPairs(set, placed_));
         measure(expected, nearRadius, minExpectedSpread);
         dropTilesThatHideOthers(withoutLinked(expected));
@@ -108,7 +108,7 @@ private:
     }
 
     /// Tries every shift between tiles of different groups, nearest in the input's order first, within a linear budget.
-    void searchForStrays()
+    void searchBetweenGroups()
     {
         constexpr int pairsForFewTiles = 120;
         int budget = pairsForFewTiles + set_.count() / 4;
@@ -171,7 +171,7 @@ private:
             measure(trials, stageRadius(), minBlindSpread);
         }
         std::optional<Adjustment> best;
-        double mostAgreeing = 0.5;
+        double maxAgreeing = 0.5;
         for (int orientation = 0; orientation < 8; ++orientation) {
             const bool isMirrored = orientation % 2 != 0;
             const Complex turn = std::array{Complex(1), Complex(-1), Complex(0, 1), Complex(0, -1)}.at(orientation / 2);
@@ -187,8 +187,8 @@ private:
                 power += std::norm(move);
                 agreeing += 1 / static_cast<double>(links_.size());
             }
-            if (agreeing > mostAgreeing) {
-                mostAgreeing = agreeing;
+            if (agreeing > maxAgreeing) {
+                maxAgreeing = agreeing;
                 best = atStagePositions(product / power, isMirrored);
             }
         }

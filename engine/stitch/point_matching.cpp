@@ -16,7 +16,7 @@ struct AllPoints {
 
 struct Neighbour {
     int point = -1;
-    float similarity = 0.6F; ///< The least that counts
+    float similarity = 0.6F; ///< The min for a match
 };
 
 float productOf(const float* a, const float* b, int length)
@@ -110,7 +110,7 @@ std::vector<Candidate> matchPoints(const TileSet& set, const cv::Mat1b& isFixed)
                  near != votes.end() && near->first <= std::array{first, second, column, y + 1}; ++near)
                 count += near->second;
         }
-        // What has not moved at all is the camera's.
+        // Points that have not moved at all are dust or a caption.
         if (constexpr int minVotes = 3; count >= minVotes && std::abs(x) + std::abs(y) > 1)
             ranked.emplace(count, Candidate{first, second, {x, y}});
     }

@@ -1,5 +1,6 @@
 #include "engine/stitch/shading.h"
 
+#include "engine/analysis/statistics.h"
 #include "engine/data/opencv_view.h"
 #include "engine/stitch/least_squares.h"
 #include "engine/stitch/pair_correlation.h"
@@ -14,16 +15,21 @@ namespace {
 /// The mean of one part of the scene, as two tiles show it.
 struct Comparison {
     std::array<int, 2> tiles;
-    std::array<cv::Point2d, 2> places; ///< From -1 to 1 across a tile
+    std::array<cv::Point2d, 2> positions; ///< From -1 to 1 across a tile
     std::array<double, 2> means;
 };
 
-std::array<double, Shading::termCount> termsAt(cv::Point2d place)
+std::array<double, Shading::termCount> termsAt(cv::Point2d position)
 {
-    return {place.x, place.y, place.x * place.x, place.y * place.y, place.x * place.y, std::pow(place.dot(place), 2)};
+    return {position.x,
+            position.y,
+            position.x * position.x,
+            position.y * position.y,
+            position.x * position.y,
+            std::pow(position.dot(position), 2)};
 }
 
-cv::Point2d placeOf(cv::Point2d fromCorner, cv::Size size)
+cv::Point2d positionOf(cv::Point2d fromCorner, cv::Size size)
 {
     return {2 * fromCorner.x / size.width - 1, 2 * fromCorner.y / size.height - 1};
 }
@@ -63,18 +69,11 @@ std::vector<std::vector<Comparison>> compareOverlap(const TileSet& set, const Mo
             if (fixed(row, column) == 0)
                 all[channel].push_back(
                     {{link.first, link.second},
-                     {placeOf(centre, isFixed.size()), placeOf(centre - cv::Point2d(offset), isFixed.size())},
+                     {positionOf(centre, isFixed.size()), positionOf(centre - cv::Point2d(offset), isFixed.size())},
                      {means[0](row, column), means[1](row, column)}});
         }
     }
     return all;
-}
-
-double medianOf(std::span<const double> values)
-{
-    std::vector<double> sorted(values.begin(), values.end());
-    std::ranges::sort(sorted);
-    return sorted[sorted.size() / 2];
 }
 
 /// Fits the logarithms robustly. Returns the sum of the remaining differences too, in the image's units.
@@ -86,13 +85,13 @@ std::pair<Shading, double> fitShading(std::span<const Comparison> comparisons, i
     constexpr std::array<double, Shading::termCount> termSigmas{0.1, 0.1, 0.3, 0.3, 0.05, 0.01};
     std::vector<Equation> equations;
     std::vector<double> levels;
-    for (const auto& [pair, places, means] : comparisons) {
+    for (const auto& [pair, positions, means] : comparisons) {
         if (std::min(means[0], means[1]) <= dark)
             continue;
         Equation& equation = equations.emplace_back(
             Equation{{{pair[0], 1}, {pair[1], -1}}, std::log((means[0] - dark) / (means[1] - dark))});
         for (int term = 0; term < Shading::termCount; ++term)
-            equation.terms.push_back({tiles + term, termsAt(places[0]).at(term) - termsAt(places[1]).at(term)});
+            equation.terms.push_back({tiles + term, termsAt(positions[0]).at(term) - termsAt(positions[1]).at(term)});
         levels.push_back(std::min(means[0], means[1]) - dark);
     }
     std::vector<double> unknowns(tiles + Shading::termCount);
@@ -100,11 +99,12 @@ std::pair<Shading, double> fitShading(std::span<const Comparison> comparisons, i
         equations.push_back(
             {{{i, 1}}, 0, std::pow(comparisonSigma / (i < tiles ? gainSigma : termSigmas.at(i - tiles)), 2)});
     const double typical = levels.empty() ? 1 : cv::norm(levels) / std::sqrt(static_cast<double>(levels.size()));
+    const auto medianGain = [&] { return analysis::medianOf({unknowns.begin(), unknowns.begin() + tiles}); };
     for (const double outlier : {1e3, 0.1, 0.1, 0.03, 0.03, 0.03, 0.03, 0.03}) {
         // A ramp within the tiles looks just like a trend in their gains. Most tiles have one exposure, so the gains
         // get a Laplace prior about their median. Otherwise one bright tile would tilt the whole mosaic.
         constexpr double sameGain = 0.005;
-        const double median = medianOf(std::span(unknowns).first(tiles));
+        const double median = medianGain();
         for (int tile = 0; tile < tiles; ++tile)
             equations[levels.size() + tile] = {{{tile, 1}},
                                                median,
@@ -122,9 +122,8 @@ std::pair<Shading, double> fitShading(std::span<const Comparison> comparisons, i
     Shading shading{dark, {}, std::vector<double>(tiles)};
     std::ranges::copy(std::span(unknowns).subspan(tiles), shading.polynomial.begin());
 
-    std::ranges::transform(
-        std::span(unknowns).first(tiles), shading.gains.begin(),
-        [median = medianOf(std::span(unknowns).first(tiles))](double gain) { return std::exp(gain - median); });
+    std::ranges::transform(std::span(unknowns).first(tiles), shading.gains.begin(),
+                           [median = medianGain()](double gain) { return std::exp(gain - median); });
     return {shading, error};
 }
 
@@ -136,7 +135,7 @@ cv::Mat1f Shading::correction(cv::Size size) const
     cv::Mat1f coarse(coarseSide, coarseSide);
     for (int i = 0; i < coarseSide * coarseSide; ++i) {
         const auto [row, column] = std::div(i, coarseSide);
-        const std::array terms = termsAt(placeOf({column + 0.5, row + 0.5}, coarse.size()));
+        const std::array terms = termsAt(positionOf({column + 0.5, row + 0.5}, coarse.size()));
         coarse(row, column) = static_cast<float>(
             std::exp(-std::clamp(std::inner_product(terms.begin(), terms.end(), polynomial.begin(), 0.0), -2.0, 1.0)));
     }

@@ -1,36 +1,25 @@
-// Converts images between the host's interleaved layout (RGBRGB...) and the device's planar one. A work-item
-// copies one pixel, and keeps its sample type.
+// Converts images between the host's interleaved layout (RGBRGB...) and the device's planar one. A work-item copies a
+// strip of pixels, and keeps their sample type.
 
-#include "kernels/common/group.cl"
+#include "kernels/common/strips.cl"
 
-KERNEL_2D void splitChannels(global const SAMPLE* restrict interleaved, global SAMPLE* restrict planes, int width,
-                             int height, int channels)
+KERNEL_2D void splitChannels(global const SAMPLE* restrict interleaved, global SAMPLE* restrict planes, int2 size,
+                             int channels)
 {
-    const int x = get_global_id(0);
-    const int y = get_global_id(1);
-    if (x >= width || y >= height)
-        return;
-    const int pixel = y * width + x;
-    for (int channel = 0; channel < channels; ++channel)
-        planes[channel * width * height + pixel] = interleaved[channels * pixel + channel];
+    for (int channel = 0; channel < channels && isInStrip(size, 0); ++channel)
+        copyStrip(interleaved + channel, size.x, channels, planes + channel * size.x * size.y, 1, size);
 }
 
-KERNEL_2D void joinChannels(global const SAMPLE* restrict planes, global SAMPLE* restrict interleaved, int width,
-                            int height, int channels)
+KERNEL_2D void joinChannels(global const SAMPLE* restrict planes, global SAMPLE* restrict interleaved, int2 size,
+                            int channels)
 {
-    const int x = get_global_id(0);
-    const int y = get_global_id(1);
-    if (x >= width || y >= height)
-        return;
-    const int pixel = y * width + x;
-    for (int channel = 0; channel < channels; ++channel)
-        interleaved[channels * pixel + channel] = planes[channel * width * height + pixel];
+    for (int channel = 0; channel < channels && isInStrip(size, 0); ++channel)
+        copyStrip(planes + channel * size.x * size.y, size.x, 1, interleaved + channel, channels, size);
 }
 
 KERNEL_2D void copyPlane(global const SAMPLE* restrict from, int fromChannel, global SAMPLE* restrict to, int toChannel,
-                         int width, int height)
+                         int2 size)
 {
-    const int pixel = get_global_id(1) * width + get_global_id(0);
-    if (get_global_id(0) < width && get_global_id(1) < height)
-        to[toChannel * width * height + pixel] = from[fromChannel * width * height + pixel];
+    if (isInStrip(size, 0))
+        copyStrip(from + fromChannel * size.x * size.y, size.x, 1, to + toChannel * size.x * size.y, 1, size);
 }

@@ -1,7 +1,8 @@
-// Applies a formula, one sample per work-item. The host generates `evaluate` from the parsed formula, and appends it.
+// Applies a formula, a strip of samples per work-item. The host generates `evaluate` from the parsed formula, and
+// appends it.
 
 #include "kernels/common/box.cl"
-#include "kernels/common/group.cl"
+#include "kernels/common/strips.cl"
 
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -32,11 +33,17 @@ static inline float floorMod(float a, float b)
 KERNEL_2D void applyFormula(global const SAMPLE* restrict input, global float* restrict output, Box area,
                             int2 imageSize, int frame, constant float* numbers)
 {
-    const int2 pixel = workItemPixel(area);
-    if (!inBox(area, pixel))
+    const int2 size = extentOf(area);
+    if (!isInStrip(size, 0))
         return;
     const int channel = get_global_id(2);
-    const int i = channel * extentOf(area).x * extentOf(area).y + indexIn(area, pixel);
-    const float known[] = {input[i], pixel.x, pixel.y, channel, frame, imageSize.x, imageSize.y};
-    output[i] = evaluate(known, numbers);
+    float values[ROWS];
+    FOR_STRIP (i)
+        values[i] = input[channel * size.x * size.y + stripIndex(size, size.x, i)];
+    FOR_STRIP (i) {
+        const int2 pixel = area.xy + stripPixel(i);
+        const float known[] = {values[i], pixel.x, pixel.y, channel, frame, imageSize.x, imageSize.y};
+        values[i] = evaluate(known, numbers);
+    }
+    STORE_STRIP(output + channel * size.x * size.y, size, 1, i, values[i]);
 }

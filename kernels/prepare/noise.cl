@@ -1,9 +1,9 @@
-// Adds noise, one sample per work-item. The random numbers depend only on the seed, the frame and the sample's position
-// in the full image.
+// Adds noise, a strip of samples per work-item. The random numbers depend only on the seed, the frame and the sample's
+// position in the full image.
 
 #include "kernels/common/box.cl"
-#include "kernels/common/group.cl"
 #include "kernels/common/random.cl"
+#include "kernels/common/strips.cl"
 #include "kernels/prepare/noise_constants.h"
 
 #pragma OPENCL FP_CONTRACT OFF
@@ -29,30 +29,42 @@ static inline float countOfNormal(float mean, float normal)
     return floor(fma(portableSqrt(mean), normal, fma(fma(normal, normal, -1), 1.0f / 6, mean)) + 0.5f);
 }
 
-// `size` is, by kind, the sigma, the half width, the fraction of pixels or the photons per unit. `unit` is 1 / size.
-KERNEL_2D void addNoise(global const SAMPLE* restrict input, global float* restrict output, Box area, uint seed,
-                        int frame, int kind, float size, float unit, float2 pepperAndSalt)
+// `unit` is 1 / photons.
+static inline float withShotNoise(float value, float photons, float unit, uint2 bits, uint seed, int frame, int2 pixel,
+                                  int channel)
 {
-    const int2 pixel = workItemPixel(area);
-    if (!inBox(area, pixel))
+    const float mean = value * photons;
+    if (!isfinite(mean))
+        return value;
+    if (mean < minMeanForNormal)
+        return unit * countArrivals(mean, seed, frame, pixel, channel);
+    return unit * countOfNormal(mean, randomNormal(bits));
+}
+
+// `amount` is, by kind, the sigma, the half width, the fraction of pixels or the photons per unit. `unit` is its
+// inverse.
+KERNEL_2D void addNoise(global const SAMPLE* restrict input, global float* restrict output, Box area, uint seed,
+                        int frame, int kind, float amount, float unit, float2 pepperAndSalt)
+{
+    const int2 size = extentOf(area);
+    if (!isInStrip(size, 0))
         return;
     const int channel = get_global_id(2);
-    const int i = channel * extentOf(area).x * extentOf(area).y + indexIn(area, pixel);
-    const float value = input[i];
-
-    // Salt and pepper affect all channels of a pixel alike.
-    const uint4 bits = randomBits(seed, frame, pixel.x, pixel.y, kind == SaltAndPepper ? 0 : channel, 0);
-    const float mean = value * size;
-    if (kind == Gaussian)
-        output[i] = fma(size, randomNormal(bits.xy), value);
-    else if (kind == Uniform)
-        output[i] = fma(size, fma(2, randomUniform(bits.x), -1), value);
-    else if (kind == SaltAndPepper)
-        output[i] = randomUniform(bits.x) >= size ? value : (bits.y & 1) ? pepperAndSalt.y : pepperAndSalt.x;
-    else if (!isfinite(mean))
-        output[i] = value;
-    else if (mean < minMeanForNormal)
-        output[i] = unit * countArrivals(mean, seed, frame, pixel, channel);
-    else
-        output[i] = unit * countOfNormal(mean, randomNormal(bits.xy));
+    float values[ROWS];
+    FOR_STRIP (i)
+        values[i] = input[channel * size.x * size.y + stripIndex(size, size.x, i)];
+    FOR_STRIP (i) {
+        const int2 pixel = area.xy + stripPixel(i);
+        // Salt and pepper affect all channels of a pixel alike.
+        const uint4 bits = randomBits(seed, frame, pixel.x, pixel.y, kind == SaltAndPepper ? 0 : channel, 0);
+        if (kind == Gaussian)
+            values[i] = fma(amount, randomNormal(bits.xy), values[i]);
+        else if (kind == Uniform)
+            values[i] = fma(amount, fma(2, randomUniform(bits.x), -1), values[i]);
+        else if (kind == Poisson)
+            values[i] = withShotNoise(values[i], amount, unit, bits.xy, seed, frame, pixel, channel);
+        else if (randomUniform(bits.x) < amount)
+            values[i] = (bits.y & 1) ? pepperAndSalt.y : pepperAndSalt.x;
+    }
+    STORE_STRIP(output + channel * size.x * size.y, size, 1, i, values[i]);
 }

@@ -1,21 +1,26 @@
-// Steps in which a pixel depends only on itself. A work-item computes one sample.
+// Steps in which a pixel depends only on itself. A work-item computes a strip of samples.
 
 #include "kernels/common/brightness.cl"
-#include "kernels/common/group.cl"
+#include "kernels/common/strips.cl"
 
-// The planes are treated as one image of `rows` rows.
-KERNEL_2D void subtractFrom(global const SAMPLE* restrict input, global SAMPLE* restrict output, int width, int rows,
-                            float white)
+// The planes are treated as one tall image.
+KERNEL_2D void subtractFrom(global const SAMPLE* restrict input, global SAMPLE* restrict output, int2 size, float white)
 {
-    const int i = get_global_id(1) * width + get_global_id(0);
-    if (get_global_id(0) < width && get_global_id(1) < rows)
-        output[i] = white - input[i];
+    if (!isInStrip(size, 0))
+        return;
+    float values[ROWS];
+    FOR_STRIP (i)
+        values[i] = input[stripIndex(size, size.x, i)];
+    STORE_STRIP(output, size, 1, i, white - values[i]);
 }
 
-KERNEL_2D void takeBrightness(global const SAMPLE* restrict input, global float* restrict output, int width, int height,
+KERNEL_2D void takeBrightness(global const SAMPLE* restrict input, global float* restrict output, int2 size,
                               int channels)
 {
-    const int i = get_global_id(1) * width + get_global_id(0);
-    if (get_global_id(0) < width && get_global_id(1) < height)
-        output[i] = brightness(input, width * height, channels, i);
+    if (!isInStrip(size, 0))
+        return;
+    float values[ROWS];
+    FOR_STRIP (i)
+        values[i] = brightness(input, size.x * size.y, channels, stripIndex(size, size.x, i));
+    STORE_STRIP(output, size, 1, i, values[i]);
 }

@@ -1,7 +1,8 @@
-// Crops and resizes. The input holds the box `area` of the source image, and a work-item computes one output sample.
+// Crops and resizes. The input holds the box `area` of the source image, and a work-item computes one output sample,
+// or crops a strip of them.
 
 #include "kernels/common/box.cl"
-#include "kernels/common/group.cl"
+#include "kernels/common/strips.cl"
 
 // The source coordinate of an output pixel's centre: the nearest source pixel, and the offset from its centre.
 typedef struct {
@@ -16,9 +17,9 @@ static inline int sampleIn(Box box, int2 pixel)
 
 KERNEL_2D void crop(global const SAMPLE* restrict input, Box area, global SAMPLE* restrict output, Box part)
 {
-    const int2 pixel = workItemPixel(part);
-    if (inBox(part, pixel))
-        output[sampleIn(part, pixel)] = input[sampleIn(area, pixel)];
+    if (isInStrip(extentOf(part), 0))
+        copyStrip(input + sampleIn(area, part.xy), extentOf(area).x, 1, output + sampleIn(part, part.xy), 1,
+                  extentOf(part));
 }
 
 KERNEL_2D void resizeToNearest(global const SAMPLE* restrict input, Box area, global SAMPLE* restrict output, Box core,
@@ -29,7 +30,25 @@ KERNEL_2D void resizeToNearest(global const SAMPLE* restrict input, Box area, gl
             input[sampleIn(area, (int2)(columns[get_global_id(0)].pixel, rows[get_global_id(1)].pixel))];
 }
 
-// A triangle filter whose radius is one source or output pixel, whichever is larger.
+enum { Taps = 4 };
+
+// The weights of `Taps` pixels from `first` on. Those past `last` get none.
+static inline float4 triangleWeights(SourceCoordinate centre, float radius, int first, int last)
+{
+    const int4 pixels = first + (int4)(0, 1, 2, 3);
+    const float4 weights = fmax(radius - fabs(convert_float4(pixels - centre.pixel) - centre.fraction), 0);
+    return select(weights, 0, pixels > last);
+}
+
+// A missing sample must not spoil a sum in which it has no weight.
+static inline float weightedSum(float4 weights, float4 values)
+{
+    const float4 terms = select(0, weights * values, weights > 0);
+    return terms.x + terms.y + terms.z + terms.w;
+}
+
+// A triangle filter whose radius is one source or output pixel, whichever is larger. It is summed in blocks of
+// Taps × Taps, which load together. One block is enough up to a halving.
 KERNEL_2D void resizeSmoothly(global const SAMPLE* restrict input, Box area, global float* restrict output, Box core,
                               global const SourceCoordinate* columns, global const SourceCoordinate* rows, float radius)
 {
@@ -38,20 +57,27 @@ KERNEL_2D void resizeSmoothly(global const SAMPLE* restrict input, Box area, glo
     const SourceCoordinate column = columns[get_global_id(0)];
     const SourceCoordinate row = rows[get_global_id(1)];
     const int2 middle = (int2)(column.pixel, row.pixel);
-    const int2 first = max(middle - (int)(radius + 0.5F), area.xy);
-    const int2 last = min(middle + (int)(radius + 0.5F), area.zw - 1);
+    const float2 fraction = (float2)(column.fraction, row.fraction);
+    const int2 first = max(middle + convert_int2(floor(fraction - radius)) + 1, area.xy);
+    const int2 last = min(middle + convert_int2(ceil(fraction + radius)) - 1, area.zw - 1);
 
-    float2 sum = 0; // Of the weighted samples, and of the weights
-    for (int y = first.y; y <= last.y; ++y) {
-        float2 rowSum = 0;
-        for (int x = first.x; x <= last.x; ++x) {
-            const float weight = radius - fabs(x - middle.x - column.fraction);
-            if (weight > 0)
-                rowSum += weight * (float2)(input[sampleIn(area, (int2)(x, y))], 1);
+    float sum = 0;
+    float totalWeight = 0;
+    for (int top = first.y; top <= last.y; top += Taps) {
+        const float4 down = triangleWeights(row, radius, top, last.y);
+        for (int left = first.x; left <= last.x; left += Taps) {
+            const float4 across = triangleWeights(column, radius, left, last.x);
+            const int4 x = min(left + (int4)(0, 1, 2, 3), (int4)last.x);
+            float sums[Taps];
+#pragma unroll
+            for (int i = 0; i < Taps; ++i) {
+                const int start = sampleIn(area, (int2)(0, min(top + i, last.y)));
+                sums[i] = weightedSum(
+                    across, (float4)(input[start + x.x], input[start + x.y], input[start + x.z], input[start + x.w]));
+            }
+            sum += weightedSum(down, (float4)(sums[0], sums[1], sums[2], sums[3]));
+            totalWeight += weightedSum(down, 1) * weightedSum(across, 1);
         }
-        const float weight = radius - fabs(y - middle.y - row.fraction);
-        if (weight > 0)
-            sum += weight * rowSum;
     }
-    output[sampleIn(core, workItemPixel(core))] = sum.x / sum.y;
+    output[sampleIn(core, workItemPixel(core))] = sum / totalWeight;
 }

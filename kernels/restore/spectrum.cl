@@ -51,10 +51,10 @@ static inline bool hasLine(Rows rows, uint line)
     return get_group_id(0) * RowsPerGroup + 2 * line < rows.slotsY * rows.slotsZ;
 }
 
-// `places` has for each stored frequency its place in the digit-reversed line, and that of its negative.
+// `positions` has for each stored frequency its position in the digit-reversed line, and that of its negative.
 KERNEL_1D void transformRealRows(global const float* restrict input, Rows rows, global const Slot* restrict slotsX,
                                  global const Slot* restrict slotsY, global const Slot* restrict slotsZ,
-                                 global const float2* restrict roots, global const int2* restrict places,
+                                 global const float2* restrict roots, global const int2* restrict positions,
                                  global const Levels* restrict levels, int round, global float2* restrict spectrum)
 {
     local Panel panel;
@@ -75,10 +75,11 @@ KERNEL_1D void transformRealRows(global const float* restrict input, Rows rows, 
     for (uint line = 0; line < LINES && hasLine(rows, line); ++line) {
         global float2* pair = spectrum + startOfSpectrum(rows, line);
         FOR_LOCAL (i, rows.pitch) {
-            const int2 place = places[min(i, Frequencies - 1)];
-            const float2 own = (float2)(panel.real[panelIndex(place.x, line)], panel.imag[panelIndex(place.x, line)]);
+            const int2 position = positions[min(i, Frequencies - 1)];
+            const float2 own =
+                (float2)(panel.real[panelIndex(position.x, line)], panel.imag[panelIndex(position.x, line)]);
             const float2 mirrored =
-                (float2)(panel.real[panelIndex(place.y, line)], panel.imag[panelIndex(place.y, line)]);
+                (float2)(panel.real[panelIndex(position.y, line)], panel.imag[panelIndex(position.y, line)]);
             pair[i] = 0.5F * (float2)(own.x + mirrored.x, own.y - mirrored.y);
             pair[rows.rowPitch + i] = 0.5F * (float2)(own.y + mirrored.y, mirrored.x - own.x);
         }
@@ -97,7 +98,7 @@ static inline float residualOf(float observed, float predicted, Levels levels)
 // `other` is the observation or the estimate, as `task` needs. It may be `output`.
 KERNEL_1D void restoreRealRows(global const float2* restrict spectrum, Rows rows, global const Slot* restrict slotsX,
                                global const Slot* restrict slotsY, global const Slot* restrict slotsZ,
-                               global const float2* restrict roots, global const int2* restrict places,
+                               global const float2* restrict roots, global const int2* restrict positions,
                                global const Levels* restrict levels, int round, int task, global const float* other,
                                global float* output)
 {
@@ -108,16 +109,16 @@ KERNEL_1D void restoreRealRows(global const float2* restrict spectrum, Rows rows
     findRowStarts(rows, slotsY, slotsZ, true, starts);
 #pragma unroll 2
     FOR_LOCAL (i, Frequencies) {
-        const int2 place = places[i];
+        const int2 position = positions[i];
 #pragma unroll
         for (uint line = 0; line < LINES; ++line) {
             global const float2* pair = spectrum + startOfSpectrum(rows, hasLine(rows, line) ? line : 0);
             const float2 a = pair[i];
             const float2 b = pair[rows.rowPitch + i];
-            panel.real[panelIndex(place.y, line)] = a.x + b.y;
-            panel.imag[panelIndex(place.y, line)] = b.x - a.y;
-            panel.real[panelIndex(place.x, line)] = a.x - b.y;
-            panel.imag[panelIndex(place.x, line)] = a.y + b.x;
+            panel.real[panelIndex(position.y, line)] = a.x + b.y;
+            panel.imag[panelIndex(position.y, line)] = b.x - a.y;
+            panel.real[panelIndex(position.x, line)] = a.x - b.y;
+            panel.imag[panelIndex(position.x, line)] = a.y + b.x;
         }
     }
     inverseTransform(&panel, roots);
@@ -193,10 +194,10 @@ KERNEL_1D void transformColumns(global float2* restrict spectrum, Columns column
     global float2* own = spectrum + ((size_t)((uint)get_group_id(0) / panels) * LENGTH * columns.stride + firstLine);
 #pragma unroll 8
     FOR_LOCAL (i, LENGTH * LINES / LANES) {
-        const uint2 place = (uint2)((uint)i * LANES / LINES, (uint)i * LANES % LINES);
-        const Complex value = loadComplex(own + (place.x * columns.stride + place.y));
-        STORE_VEC(value.real, panel.real + panelIndex(place.x, place.y));
-        STORE_VEC(value.imag, panel.imag + panelIndex(place.x, place.y));
+        const uint2 position = (uint2)((uint)i * LANES / LINES, (uint)i * LANES % LINES);
+        const Complex value = loadComplex(own + (position.x * columns.stride + position.y));
+        STORE_VEC(value.real, panel.real + panelIndex(position.x, position.y));
+        STORE_VEC(value.imag, panel.imag + panelIndex(position.x, position.y));
     }
     if (task != Inverse)
         transform(&panel, roots);
@@ -205,9 +206,9 @@ KERNEL_1D void transformColumns(global float2* restrict spectrum, Columns column
         const float sign = task == Multiply ? 1 : -1;
 #pragma unroll 8
         FOR_LOCAL (i, LENGTH * LINES / LANES) {
-            const uint2 place = (uint2)((uint)i * LANES / LINES, (uint)i * LANES % LINES);
-            const uint near = panelIndex(place.x, place.y);
-            const Complex factor = loadComplex(filter + (place.x * columns.blockRows * columns.pitch + place.y));
+            const uint2 position = (uint2)((uint)i * LANES / LINES, (uint)i * LANES % LINES);
+            const uint near = panelIndex(position.x, position.y);
+            const Complex factor = loadComplex(filter + (position.x * columns.blockRows * columns.pitch + position.y));
             const Complex product = times((Complex){LOAD_VEC(panel.real + near), LOAD_VEC(panel.imag + near)},
                                           (Complex){factor.real, sign * factor.imag});
             STORE_VEC(product.real, panel.real + near);
@@ -218,9 +219,9 @@ KERNEL_1D void transformColumns(global float2* restrict spectrum, Columns column
         inverseTransform(&panel, roots);
 #pragma unroll 8
     FOR_LOCAL (i, LENGTH * LINES / LANES) {
-        const uint2 place = (uint2)((uint)i * LANES / LINES, (uint)i * LANES % LINES);
-        const uint near = panelIndex(place.x, place.y);
+        const uint2 position = (uint2)((uint)i * LANES / LINES, (uint)i * LANES % LINES);
+        const uint near = panelIndex(position.x, position.y);
         storeComplex((Complex){LOAD_VEC(panel.real + near), LOAD_VEC(panel.imag + near)},
-                     own + (place.x * columns.stride + place.y));
+                     own + (position.x * columns.stride + position.y));
     }
 }

@@ -1,25 +1,18 @@
-// A user's kernel takes each channel as floats in a separate buffer. A work-item copies one sample.
+// A user's kernel takes each channel as floats in a separate buffer. A work-item copies a strip of samples.
 
-#include "kernels/common/group.cl"
+#include "kernels/common/strips.cl"
 
-KERNEL_2D void takeChannel(global const SAMPLE* restrict planes, global float* restrict plane, int width, int height,
-                           int channel)
+KERNEL_2D void takeChannel(global const SAMPLE* restrict planes, global float* restrict plane, int2 size, int channel)
 {
-    const int i = get_global_id(1) * width + get_global_id(0);
-    if (get_global_id(0) < width && get_global_id(1) < height)
-        plane[i] = planes[channel * width * height + i];
+    if (!isInStrip(size, 0))
+        return;
+    float values[ROWS];
+    FOR_STRIP (i)
+        values[i] = planes[channel * size.x * size.y + stripIndex(size, size.x, i)];
+    STORE_STRIP(plane, size, 1, i, values[i]);
 }
 
-KERNEL_2D void clearChannel(global float* plane, int width, int height)
+KERNEL_2D void clearChannel(global float* plane, int2 size)
 {
-    if (get_global_id(0) < width && get_global_id(1) < height)
-        plane[get_global_id(1) * width + get_global_id(0)] = 0;
-}
-
-KERNEL_2D void putChannel(global const float* restrict plane, global float* restrict planes, int width, int height,
-                          int channel)
-{
-    const int i = get_global_id(1) * width + get_global_id(0);
-    if (get_global_id(0) < width && get_global_id(1) < height)
-        planes[channel * width * height + i] = plane[i];
+    STORE_STRIP(plane, size, 1, i, 0);
 }

@@ -22,6 +22,7 @@ KERNEL_2D void projectMinMax(global const SAMPLE* restrict rows, int rowLength, 
         return;
     global const SAMPLE* run = rows + startOfRun(rowLength, length, together);
     float picked = run[0];
+#pragma unroll 16
     for (int i = 1; i < length; ++i) {
         const float value = run[i * stride];
         picked = isnan(picked) || (method == Max ? value > picked : value < picked) ? value : picked;
@@ -45,6 +46,7 @@ KERNEL_2D void projectSum(global const SAMPLE* restrict rows, int rowLength, glo
     global const SAMPLE* run = rows + startOfRun(rowLength, length, together);
     float2 sum = 0;
     int present = 0;
+#pragma unroll 8
     for (int i = 0; i < length; ++i) {
         const float value = run[i * stride];
         present += !isnan(value);

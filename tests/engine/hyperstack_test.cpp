@@ -255,6 +255,22 @@ private Q_SLOTS:
         QVERIFY(io::Inputs(std::vector{path}).read(0, allocateOnHeap).pixelSize == PixelSize({0.25, 0.5, 2}));
     }
 
+    void omeGivesOpticsAndStagePosition()
+    {
+        const TempDir tempDir;
+        const QString description = R"(<OME><Instrument><Objective ID="a" LensNA="0.3"/>
+            <Objective ID="b" LensNA="1.2" Immersion="Water"/></Instrument>
+            <Image><ObjectiveSettings ID="b"/><Pixels DimensionOrder="XYCZT" SizeC="2">
+            <Channel EmissionWavelength="0.52" EmissionWavelengthUnit="µm"/>
+            <Channel EmissionWavelength="610" AcquisitionMode="SpinningDiskConfocal"/><TiffData/>
+            <Plane PositionX="1.5" PositionXUnit="mm" PositionY="-20"/></Pixels></Image></OME>)";
+        const Frame frame =
+            io::Inputs(std::vector{tempDir.writeNumberedPages("a.tif", 2, description)}).read(0, allocateOnHeap);
+        const Acquisition& stated = frame.series->acquisition;
+        QVERIFY(stated.optics == std::vector<Optics>({{1.2, 520, 1.333, false}, {1.2, 610, 1.333, true}}));
+        QVERIFY(stated.stagePosition == (std::array{1500.0, -20.0}));
+    }
+
     void omeMayPutPlanesOnAnyPage()
     {
         const TempDir tempDir;

@@ -140,6 +140,20 @@ private Q_SLOTS:
         QCOMPARE_LT(relativeError(tiled.results.at(0).image, whole), 2e-3);
     }
 
+    void blocksOfVolumeLeaveNoSeam()
+    {
+        SKIP_IF_SIMULATED();
+        const std::vector<Image> stack = positiveStack({45, 150}, 5);
+        const Pipeline pipeline{stepOf("volume"), withPsf("iterations=3", positiveStack({4, 3}, 3))};
+        const RunOutput whole = runOnFrames(pipeline, stack);
+        const ScopedMemoryLimit limited(1'000'000);
+        const RunOutput blocks = runOnFrames(pipeline, stack);
+        QCOMPARE_GT(relativeError(blocks.results.at(0).image, whole.results.at(0).image),
+                    0); // Other FFT lengths round differently, which shows that it was split.
+        for (std::size_t z = 0; z < stack.size(); ++z)
+            QCOMPARE_LT(relativeError(blocks.results.at(z).image, whole.results.at(z).image), 1e-4);
+    }
+
     void psfIsResampledToTheImagesPixels()
     {
         const Image fine = generateImage({41, 41}, SampleType::Float32, [](int x, int y, int) {

@@ -3,6 +3,7 @@
 #include "engine/diagnostics/samples/scenes.h"
 #include "engine/ops/features/keypoint_table.h"
 #include "engine/ops/stitch/stitch.h"
+#include "engine/runtime/memory_frame_source.h"
 #include "tests/support/harness.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
@@ -43,6 +44,20 @@ double meanIn(const Image& image, int left, int top)
         sum += image.at(left + i % 40, top + i / 40);
     return sum / 1600;
 }
+
+/// Tiles whose files state where the stage was. Its y axis runs against the image's, and it errs by a few pixels.
+class TilesOnStage : public runtime::MemoryFrameSource {
+public:
+    explicit TilesOnStage(std::vector<Image> tiles) : MemoryFrameSource(std::move(tiles), PixelSize{0.5, 0.5}) {}
+
+    Frame read(int index, const Allocator& allocate) override
+    {
+        Frame frame = MemoryFrameSource::read(index, allocate);
+        const std::array position{1000 + 0.5 * corners.at(index).x + index % 2, -0.5 * corners.at(index).y};
+        frame.series = std::make_shared<SeriesInfo>(SeriesInfo{.acquisition = {.stagePosition = position}});
+        return frame;
+    }
+};
 
 class StitchingTest : public QObject {
     Q_OBJECT
@@ -95,6 +110,20 @@ private Q_SLOTS:
         VERIFY_CONTAINS(QString::fromStdString(mosaic.warning), "could not place 3 of 9");
         QVERIFY(std::ranges::none_of(mosaic.frame.mosaic->layout.links,
                                      [](const MosaicLayout::Link& link) { return link.second >= 6; }));
+    }
+
+    void stagePlacesEmptyTile()
+    {
+        SKIP_IF_SIMULATED();
+        std::vector<Image> tiles = tilesOf(scene_);
+        tiles[5] = rescaled(tiles[5], 0, 90, SampleType::UInt16);
+        FrameResult mosaic;
+        executor().run({.source = std::make_shared<TilesOnStage>(tiles),
+                        .frames = {0, 6},
+                        .pipeline = pipelineOf("stitch"),
+                        .onFrame = [&](const FrameResult& result) { mosaic = result; }});
+        QVERIFY(mosaic.warning.empty());
+        QCOMPARE_LT(worstErrorOf(mosaic), 3);
     }
 
     void objectsOnSeamsAreCountedOnce()

@@ -1,18 +1,10 @@
 #include "engine/ops/common/channels.h"
 
 #include "engine/base/error.h"
+#include "engine/ops/common/planes.h"
 
 namespace ocellus::ops {
 namespace {
-
-void copyPlane(opencl::Recorder& recorder, const opencl::DeviceImage& from, int fromChannel,
-               const opencl::DeviceImage& to, int toChannel)
-{
-    const auto [width, height] = from.shape.size();
-    const opencl::Program program = recorder.program("common/planes.cl", {opencl::sampleDefine(from.type)});
-    recorder.launch(program, "copyPlane", program.plane(width, height), from, fromChannel, to, toChannel, width,
-                    height);
-}
 
 opencl::DeviceImage planeOf(opencl::Recorder& recorder, const opencl::DeviceImage& input, int channel)
 {

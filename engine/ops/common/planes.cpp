@@ -5,12 +5,12 @@ namespace {
 
 opencl::DeviceImage rearrange(opencl::Recorder& recorder, std::string_view kernel, const opencl::DeviceImage& input)
 {
-    const auto [width, height, channels] = input.shape;
-    if (channels == 1)
+    if (input.shape.channels == 1)
         return input;
     const opencl::DeviceImage output = recorder.image(input.shape, input.type);
     const opencl::Program program = recorder.program("common/planes.cl", {opencl::sampleDefine(input.type)});
-    recorder.launch(program, kernel, program.plane(width, height), input, output, width, height, channels);
+    recorder.launch(program, kernel, program.strips(input.shape.size()), input, output, input.shape.size(),
+                    input.shape.channels);
     return output;
 }
 
@@ -24,6 +24,14 @@ opencl::DeviceImage splitChannels(opencl::Recorder& recorder, const opencl::Devi
 opencl::DeviceImage joinChannels(opencl::Recorder& recorder, const opencl::DeviceImage& planes)
 {
     return rearrange(recorder, "joinChannels", planes);
+}
+
+void copyPlane(opencl::Recorder& recorder, const opencl::DeviceImage& from, int fromChannel,
+               const opencl::DeviceImage& to, int toChannel)
+{
+    const opencl::Program program = recorder.program("common/planes.cl", {opencl::sampleDefine(from.type)});
+    recorder.launch(program, "copyPlane", program.strips(from.shape.size()), from, fromChannel, to, toChannel,
+                    from.shape.size());
 }
 
 opencl::DeviceImage convertYuv(opencl::Recorder& recorder, const opencl::DeviceImage& packed, const YuvFormat& format)

@@ -44,9 +44,8 @@ opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings,
     std::ranges::transform(formula, numbers.begin(), &Term::number);
     opencl::Program program = recorder.program("formula/expression.cl", {opencl::sampleDefine(input.type)});
     program.text = codeOf(formula);
-    const auto [width, height, channels] = input.shape;
     const opencl::DeviceImage output = recorder.image(input.shape);
-    recorder.launch(program, "applyFormula", program.plane(width, height, channels), input, output,
+    recorder.launch(program, "applyFormula", program.strips(input.shape.size(), input.shape.channels), input, output,
                     recorder.tile().area, recorder.tile().imageSize, opencl::FrameNumber(),
                     recorder.constants<float>(numbers));
     return output;

@@ -34,7 +34,8 @@ opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings,
         return chosenChannel(recorder, settingsFor(settings[take]), input);
     const opencl::DeviceImage output = recorder.image({width, height});
     const opencl::Program program = recorder.program("prepare/pointwise.cl", {opencl::sampleDefine(input.type)});
-    recorder.launch(program, "takeBrightness", program.plane(width, height), input, output, width, height, channels);
+    recorder.launch(program, "takeBrightness", program.strips(input.shape.size()), input, output, input.shape.size(),
+                    channels);
     return output;
 }
 

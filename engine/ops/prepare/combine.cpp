@@ -43,8 +43,8 @@ opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings,
     const opencl::DeviceImage output = recorder.image({width, height, std::max(own.count(), others.count())});
     const opencl::Program program = recorder.program(
         "prepare/combine.cl", {opencl::sampleDefine(input.type), {"OTHER", opencl::sampleDefine(other.type).text}});
-    recorder.launch(program, "combine", program.plane(width, height, output.shape.channels), other,
-                    other.shape.channels, others, input, own, width, height, settings[arithmetic], output);
+    recorder.launch(program, "combine", program.strips(input.shape.size(), output.shape.channels), other,
+                    other.shape.channels, others, input, own, input.shape.size(), settings[arithmetic], output);
     return output;
 }
 

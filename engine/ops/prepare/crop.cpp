@@ -56,8 +56,7 @@ opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings,
     const Box part = tile.core.translated(settings[left], settings[top]);
     const opencl::DeviceImage output = recorder.image({part.width(), part.height(), input.shape.channels}, input.type);
     const opencl::Program program = recorder.program("prepare/reshape.cl", {opencl::sampleDefine(input.type)});
-    recorder.launch(program, "crop", program.plane(part.width(), part.height(), input.shape.channels), input, tile.area,
-                    output, part);
+    recorder.launch(program, "crop", program.strips(part.size(), input.shape.channels), input, tile.area, output, part);
     return output;
 }
 

@@ -65,12 +65,10 @@ float whiteFor(const Settings& settings, SampleType type)
 
 opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
-    const int width = input.shape.width;
-    const int rows = input.shape.height * input.shape.channels;
+    const Size size{input.shape.width, input.shape.height * input.shape.channels};
     const opencl::DeviceImage output = recorder.image(input.shape, input.type);
     const opencl::Program program = recorder.program("prepare/pointwise.cl", {opencl::sampleDefine(input.type)});
-    recorder.launch(program, "subtractFrom", program.plane(width, rows), input, output, width, rows,
-                    whiteFor(settings, input.type));
+    recorder.launch(program, "subtractFrom", program.strips(size), input, output, size, whiteFor(settings, input.type));
     return output;
 }
 

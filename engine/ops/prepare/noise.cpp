@@ -72,13 +72,12 @@ float sizeOf(const Settings& settings)
 
 opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
-    const auto [width, height, channels] = input.shape;
     if (isSpeckled(settings) && !settings[salt])
         recorder.reportAutomatic(salt.name, saltOf(settings, input.type));
     const opencl::DeviceImage output = recorder.image(input.shape);
     const opencl::Program program = recorder.program("prepare/noise.cl", {opencl::sampleDefine(input.type)});
-    recorder.launch(program, "addNoise", program.plane(width, height, channels), input, output, recorder.tile().area,
-                    settings[seed], opencl::FrameNumber(), settings[kind], sizeOf(settings),
+    recorder.launch(program, "addNoise", program.strips(input.shape.size(), input.shape.channels), input, output,
+                    recorder.tile().area, settings[seed], opencl::FrameNumber(), settings[kind], sizeOf(settings),
                     static_cast<float>(1 / settings[photons]), std::array{0.0F, saltOf(settings, input.type)});
     return output;
 }

@@ -1,5 +1,6 @@
 // Measures a point spread function from an image of beads that are smaller than the resolution.
 
+#include "engine/analysis/statistics.h"
 #include "engine/base/error.h"
 #include "engine/ops/restore/psf.h"
 
@@ -17,27 +18,20 @@ struct Bead {
     float height = 0;
 };
 
-float medianOf(std::vector<float> values)
-{
-    const auto middle = values.begin() + std::ssize(values) / 2;
-    std::ranges::nth_element(values, middle);
-    return *middle;
-}
-
 float valueAt(const Psf& stack, cv::Point3i voxel)
 {
     return stack.at(voxel.x, voxel.y, voxel.z);
 }
 
 /// Trilinear.
-double valueBetween(const Psf& stack, cv::Point3d place)
+double valueBetween(const Psf& stack, cv::Point3d position)
 {
-    const cv::Point3i corner(cvFloor(place.x), cvFloor(place.y), cvFloor(place.z));
+    const cv::Point3i corner(cvFloor(position.x), cvFloor(position.y), cvFloor(position.z));
     double sum = 0;
     for (int i = 0; i < 8; ++i) {
         const cv::Point3i voxel = corner + cv::Point3i(i % 2, i / 2 % 2, i / 4);
-        sum += (1 - std::abs(place.x - voxel.x)) * (1 - std::abs(place.y - voxel.y)) *
-               (1 - std::abs(place.z - voxel.z)) * valueAt(stack, voxel);
+        sum += (1 - std::abs(position.x - voxel.x)) * (1 - std::abs(position.y - voxel.y)) *
+               (1 - std::abs(position.z - voxel.z)) * valueAt(stack, voxel);
     }
     return sum;
 }
@@ -45,16 +39,16 @@ double valueBetween(const Psf& stack, cv::Point3d place)
 /// Subtracts the background, and returns the sigma of its noise.
 float removeBackground(Psf& stack)
 {
-    std::vector<float> sample;
+    std::vector<double> sample;
     for (std::size_t i = 0; i < stack.values.size(); i += stack.values.size() / 100'003 + 1)
         sample.push_back(stack.values[i]);
-    const float background = medianOf(sample);
+    const auto background = static_cast<float>(analysis::medianOf(sample));
     for (float& value : stack.values)
         value -= background;
-    for (float& value : sample)
+    for (double& value : sample)
         value = std::abs(value - background);
     constexpr float sigmaPerDeviation = 1.4826F;
-    return sigmaPerDeviation * medianOf(sample);
+    return sigmaPerDeviation * static_cast<float>(analysis::medianOf(sample));
 }
 
 /// Brightest first. The median of 3×3 pixels removes hot ones.
@@ -96,18 +90,18 @@ std::vector<Bead> findPeaks(Psf& stack, float noise)
 }
 
 /// The median distance along `step` at which the beads fall to half of their height.
-float halfWidthOf(const Psf& stack, std::span<const Bead> beads, cv::Point3i step)
+double halfWidthOf(const Psf& stack, std::span<const Bead> beads, cv::Point3i step)
 {
-    std::vector<float> widths;
+    std::vector<double> widths;
     for (const Bead& bead : beads) {
         int length = 1;
         while (valueAt(stack, bead.voxel + length * step) + valueAt(stack, bead.voxel - length * step) >
                    valueAt(stack, bead.voxel) &&
                length < Psf::maxSide)
             ++length;
-        widths.push_back(static_cast<float>(length));
+        widths.push_back(length);
     }
-    return medianOf(widths);
+    return analysis::medianOf(widths);
 }
 
 /// The centroid of the part above half of the height.

@@ -15,11 +15,7 @@ constexpr int maxLines = 16;
 using Radices = std::array<int, 3>;
 using IndexPair = std::array<std::int32_t, 2>;
 
-/// These two mirror kernels/restore/spectrum.cl.
-struct SpectrumRows {
-    std::int32_t width, height, slotsY, slotsZ, pitch, rowPitch;
-};
-
+/// Mirrors kernels/restore/spectrum.cl.
 struct SpectrumColumns {
     std::int32_t stride, pitch, rowPitch, blockRows;
 };
@@ -46,21 +42,21 @@ const std::map<int, Radices>& fftLengths()
     return lengths;
 }
 
-/// For each of the first half of the frequencies: its place in a digit-reversed line, and that of its negative.
-std::vector<IndexPair> placesOf(int length)
+/// For each of the first half of the frequencies: its position in a digit-reversed line, and that of its negative.
+std::vector<IndexPair> positionsOf(int length)
 {
     const Radices radices = fftLengths().at(length);
-    const auto placeOf = [&](int frequency) {
-        int place = 0;
+    const auto positionOf = [&](int frequency) {
+        int position = 0;
         for (const int radix : {radices[0], radices[1], radices[2], lastRadix})
-            place = place * radix + std::exchange(frequency, frequency / radix) % radix;
-        return place;
+            position = position * radix + std::exchange(frequency, frequency / radix) % radix;
+        return position;
     };
-    std::vector<IndexPair> places;
+    std::vector<IndexPair> positions;
     for (int frequency = 0; frequency <= length / 2; ++frequency)
-        places.push_back({placeOf(frequency), placeOf((length - frequency) % length)});
-    std::ranges::sort(places); // Any order will do, and this one spreads over the banks of local memory.
-    return places;
+        positions.push_back({positionOf(frequency), positionOf((length - frequency) % length)});
+    std::ranges::sort(positions); // Any order will do, and this one spreads over the banks of local memory.
+    return positions;
 }
 
 int indexWithin(int index, int size)
@@ -92,11 +88,11 @@ BlockConvolution::BlockConvolution(opencl::Recorder& recorder, Triple size, Trip
         axis.roots = {directionTable(recorder, axis.length, -360).id};
     }
     pitch_ = ceilDiv(axes_[0].length / 2 + 1, maxLines) * maxLines;
-    places_ = recorder.constants<IndexPair>(placesOf(axes_[0].length));
+    positions_ = recorder.constants<IndexPair>(positionsOf(axes_[0].length));
     spectrum_ =
         recorder.tileBuffer<std::array<float, 2>>(filterLength() * axes_[0].blocks * axes_[1].blocks * axes_[2].blocks);
-    forth_ = tablesFor(false);
-    back_ = tablesFor(true);
+    forward_ = tablesFor(false);
+    backward_ = tablesFor(true);
 }
 
 void BlockConvolution::planAxis(Axis& axis, std::string_view section, int filterSide)
@@ -192,28 +188,28 @@ void BlockConvolution::transformFilter(const Psf& psf, Spectrum filter, const Ro
 void BlockConvolution::blur(Floats estimate, Spectrum filter, const Round& round, RowTask task, Floats other,
                             Floats output)
 {
-    convolve(estimate, forth_, filter, Multiply, round, task, other, output);
+    convolve(estimate, forward_, filter, Multiply, round, task, other, output);
 }
 
 void BlockConvolution::blurBack(Floats observation, Spectrum filter, const Round& round, RowTask task, Floats other,
                                 Floats output)
 {
-    convolve(observation, back_, filter, MultiplyByConjugate, round, task, other, output);
+    convolve(observation, backward_, filter, MultiplyByConjugate, round, task, other, output);
+}
+
+std::pair<BlockConvolution::SpectrumRows, opencl::Grid> BlockConvolution::rowsOf(Triple size, Triple blocks) const
+{
+    const SpectrumRows rows{size[0], size[1],           blocks[1] * axes_[1].length, blocks[2] * axes_[2].length,
+                            pitch_,  blocks[0] * pitch_};
+    return {rows, axes_[0].program.groups(ceilDiv(rows.slotsY * rows.slotsZ, 2 * axes_[0].lines), blocks[0])};
 }
 
 void BlockConvolution::transformRows(Floats input, const Tables& tables, Spectrum spectrum, const Round& round)
 {
     const Axis& axis = axes_[0];
-    const SpectrumRows rows{tables.from[0],
-                            tables.from[1],
-                            tables.blocks[1] * axes_[1].length,
-                            tables.blocks[2] * axes_[2].length,
-                            pitch_,
-                            tables.blocks[0] * pitch_};
-    recorder_.launch(axis.program, "transformRealRows",
-                     axis.program.groups(ceilDiv(rows.slotsY * rows.slotsZ, 2 * axis.lines), tables.blocks[0]), input,
-                     rows, tables.slots[0], tables.slots[1], tables.slots[2], axis.roots, places_, round.levels,
-                     round.number, spectrum);
+    const auto [rows, grid] = rowsOf(tables.from, tables.blocks);
+    recorder_.launch(axis.program, "transformRealRows", grid, input, rows, tables.slots[0], tables.slots[1],
+                     tables.slots[2], axis.roots, positions_, round.levels, round.number, spectrum);
 }
 
 void BlockConvolution::transformColumns(std::size_t along, const Tables& tables, Spectrum spectrum, ColumnTask task,
@@ -244,16 +240,9 @@ void BlockConvolution::convolve(Floats input, const Tables& tables, Spectrum fil
         transformColumns(1, tables, spectrum_, Inverse, filter, round);
     }
     const Axis& axis = axes_[0];
-    const SpectrumRows rows{tables.to[0],
-                            tables.to[1],
-                            tables.blocks[1] * axes_[1].length,
-                            tables.blocks[2] * axes_[2].length,
-                            pitch_,
-                            tables.blocks[0] * pitch_};
-    recorder_.launch(axis.program, "restoreRealRows",
-                     axis.program.groups(ceilDiv(rows.slotsY * rows.slotsZ, 2 * axis.lines), tables.blocks[0]),
-                     spectrum_, rows, tables.slots[0], tables.slots[1], tables.slots[2], axis.roots, places_,
-                     round.levels, round.number, task, other, output);
+    const auto [rows, grid] = rowsOf(tables.to, tables.blocks);
+    recorder_.launch(axis.program, "restoreRealRows", grid, spectrum_, rows, tables.slots[0], tables.slots[1],
+                     tables.slots[2], axis.roots, positions_, round.levels, round.number, task, other, output);
 }
 
 } // namespace ocellus::ops

@@ -56,8 +56,15 @@ private:
         Triple from, to, blocks;
     };
 
+    /// Mirrors kernels/restore/spectrum.cl.
+    struct SpectrumRows {
+        std::int32_t width, height, slotsY, slotsZ, pitch, rowPitch;
+    };
+
     void planAxis(Axis& axis, std::string_view section, int filterSide);
     Tables tablesFor(bool isBack);
+    /// The layout of the rows of an array of that size, and the grid that transforms them.
+    std::pair<SpectrumRows, opencl::Grid> rowsOf(Triple size, Triple blocks) const;
     void transformRows(Floats input, const Tables& tables, Spectrum spectrum, const Round& round);
     void transformColumns(std::size_t along, const Tables& tables, Spectrum spectrum, ColumnTask task, Spectrum filter,
                           const Round& round);
@@ -67,9 +74,9 @@ private:
     opencl::Recorder& recorder_;
     std::array<Axis, 3> axes_;
     int pitch_ = 0;
-    Slots places_;
+    Slots positions_;
     Spectrum spectrum_;
-    Tables forth_, back_;
+    Tables forward_, backward_;
 };
 
 } // namespace ocellus::ops

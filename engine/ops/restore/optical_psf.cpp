@@ -69,11 +69,11 @@ Psf opticalPsf(const Microscope& microscope, const PixelSize& voxel, int slices)
         double sum = 0;
         for (int i = 0; x >= 0 && y >= 0 && z >= 0 && i < subsamples * subsamples; ++i) {
             const auto [row, column] = std::div(i, subsamples);
-            const double place = std::hypot((x + (column + 0.5) / subsamples - 0.5) * voxel.x,
-                                            (y + (row + 0.5) / subsamples - 0.5) * voxel.y) /
-                                 steps.x;
-            sum += std::lerp(table(z, static_cast<int>(place)), table(z, static_cast<int>(place) + 1),
-                             place - std::floor(place));
+            const double position = std::hypot((x + (column + 0.5) / subsamples - 0.5) * voxel.x,
+                                               (y + (row + 0.5) / subsamples - 0.5) * voxel.y) /
+                                    steps.x;
+            sum += std::lerp(table(z, static_cast<int>(position)), table(z, static_cast<int>(position) + 1),
+                             position - std::floor(position));
         }
         return sum;
     });

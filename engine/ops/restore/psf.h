@@ -38,8 +38,7 @@ struct Psf {
     Psf normalised() const;
 
     /// The peak divided by its brightest neighbour in the slice. A point source stands out from its neighbours by at
-    /// most
-    /// about that many times their range.
+    /// most about that many times their range.
     float sharpness() const;
 };
 

@@ -3,6 +3,7 @@
 #include "engine/base/text.h"
 #include "engine/opencl/recorder.h"
 #include "engine/opencl/user_kernel_launch.h"
+#include "engine/ops/common/planes.h"
 #include "engine/ops/operation.h"
 #include "engine/pipeline/user_kernel.h"
 
@@ -23,7 +24,7 @@ opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings,
     const opencl::DeviceImage in = takesInputAsIs ? input : recorder.image({width, height});
     const opencl::DeviceImage out = channels == 1 ? output : recorder.image({width, height});
     const opencl::Program program = recorder.program("user/planes.cl", {opencl::sampleDefine(input.type)});
-    const opencl::Grid grid = program.plane(width, height);
+    const opencl::Grid grid = program.strips(in.shape.size());
     std::vector<opencl::BufferId> arrays;
     for (const Binding& binding : kernel.bindings) {
         if (binding.role == ArgumentRole::Array)
@@ -31,11 +32,11 @@ opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings,
     }
     for (int channel = 0; channel < channels; ++channel) {
         if (!takesInputAsIs)
-            recorder.launch(program, "takeChannel", grid, input, in, width, height, channel);
-        recorder.launch(program, "clearChannel", grid, out, width, height);
+            recorder.launch(program, "takeChannel", grid, input, in, in.shape.size(), channel);
+        recorder.launch(program, "clearChannel", grid, out, out.shape.size());
         recorder.launchUserKernel(opencl::launchOf(kernel, {in.id, out.id, in.shape.size(), channel, arrays}));
         if (channels > 1)
-            recorder.launch(program, "putChannel", grid, out, output, width, height, channel);
+            copyPlane(recorder, out, 0, output, channel);
     }
     return output;
 }
