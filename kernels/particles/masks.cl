@@ -24,6 +24,23 @@ __attribute__((always_inline)) static inline uchar packByte(global const SAMPLE*
     return folded.x | folded.y | folded.z | folded.w;
 }
 
+// The 8-bit values that pass lie above x, and up to y.
+static inline short2 passingRange(int test, float level)
+{
+    const short whole = convert_short_sat_rtn(level);
+    if (test == NotZero)
+        return (short2)(0, UCHAR_MAX);
+    return isnan(level) ? (short2)0 : test == Above ? (short2)(whole, UCHAR_MAX) : (short2)(-1, whole);
+}
+
+// Most masks have 8 bits, which need no floats. The product adds the eight bytes up in its top one.
+static inline uchar packEightBytes(global const uchar* samples, short2 range)
+{
+    const short8 all = convert_short8(vload8(0, samples));
+    const ulong passes = as_ulong(convert_char8((all > range.x) & (all <= range.y)));
+    return (passes & 0x8040201008040201UL) * 0x0101010101010101UL >> 56;
+}
+
 // A work-item sets RUN bytes.
 KERNEL_2D void packMask(global const SAMPLE* restrict samples, Layout layout, global const int* restrict channel,
                         Slab slab, int test, float level, global uchar* restrict bytes)
@@ -34,7 +51,12 @@ KERNEL_2D void packMask(global const SAMPLE* restrict samples, Layout layout, gl
         return;
     global const SAMPLE* row = samples + *channel * layout.channelStride + indexOf(slab, first) * layout.pixelStride;
     global uchar* target = bytes + rowOf(slab, first) * slab.words * 4;
-    for (int i = start; i < min(start + RUN, slab.words * 4); ++i)
+    const int stop = min(start + RUN, slab.words * 4);
+    const short2 range = passingRange(test, level);
+    int i = start;
+    for (; sizeof(SAMPLE) == 1 && layout.pixelStride == 1 && i < min(stop, slab.width / 8); ++i)
+        target[i] = packEightBytes((global const uchar*)row + 8 * i, range);
+    for (; i < stop; ++i)
         target[i] = packByte(row + 8 * i * layout.pixelStride, layout.pixelStride, slab.width - 8 * i, test, level);
 }
 
