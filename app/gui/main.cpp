@@ -98,6 +98,8 @@ void openInitialDocument(shell::MainWindow& window, const Options& options, cons
     for (const std::string& input : options.inputPaths()) {
         if (shell::isWorkspaceFile(model::toQt(input)))
             window.documents().store().open(model::toQt(input));
+        else if (shell::isTraceFile(model::toQt(input)))
+            Q_EMIT window.documents().traceOpened(model::toQt(input));
         else
             paths << model::toQt(input);
     }

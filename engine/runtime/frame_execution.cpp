@@ -43,6 +43,8 @@ public:
     Task executeFrame()
     {
         const Clock::time_point start = Clock::now();
+        if (!stepOutputs_.input && state_.volume && state_.volume->format().depth == 1)
+            stepOutputs_.input = state_.pixels().wholeBuffer();
         if (!stepOutputs_.input)
             stepOutputs_.input = commands_.load(state_.pixels(), Box::of(plan_.input.shape.size()));
         placeOutputInVolume();

@@ -31,6 +31,11 @@ QStringList filesIn(const QMimeData& data)
 
 } // namespace
 
+bool isTraceFile(const QString& path)
+{
+    return path.endsWith(".json", Qt::CaseInsensitive) && io::isTraceFile(path.toStdString());
+}
+
 bool isWorkspaceFile(const QString& path)
 {
     return path.endsWith(model::toQt(document::workspaceExtension), Qt::CaseInsensitive);
@@ -69,7 +74,7 @@ void DocumentController::open(const QStringList& paths)
     }
     QStringList others;
     for (const QString& path : paths) {
-        if (path.endsWith(".json", Qt::CaseInsensitive) && io::isTraceFile(path.toStdString()))
+        if (isTraceFile(path))
             Q_EMIT traceOpened(path);
         else if (!isWorkspaceFile(path))
             others << path;

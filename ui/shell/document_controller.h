@@ -57,5 +57,6 @@ private:
 };
 
 bool isWorkspaceFile(const QString& path);
+bool isTraceFile(const QString& path);
 
 } // namespace ocellus::shell

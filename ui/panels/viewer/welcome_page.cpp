@@ -36,10 +36,9 @@ WelcomePage::WelcomePage(model::Workspace& workspace)
     blank.fill(Qt::transparent);
 
     constexpr int cardsAcross = 4;
-    auto* grid = new QGridLayout;
-    grid->setSpacing(10);
-    grid->setColumnStretch(0, 1);
-    grid->setColumnStretch(cardsAcross + 1, 1);
+    auto* rows = new QVBoxLayout;
+    rows->setSpacing(10);
+    QHBoxLayout* row = nullptr;
     for (const samples::Sample& sample : samples::samples()) {
         auto* card = new QToolButton;
         cards_.emplace_back(card, &sample);
@@ -50,8 +49,13 @@ WelcomePage::WelcomePage(model::Workspace& workspace)
         card->setText(model::translated(sample.summary));
         card->setAccessibleName(model::translated(sample.title));
         connect(card, &QToolButton::clicked, &workspace, [&workspace, &sample] { workspace.openSample(sample); });
-        const int index = static_cast<int>(cards_.size()) - 1;
-        grid->addWidget(card, index / cardsAcross, 1 + index % cardsAcross);
+        if (cards_.size() % cardsAcross == 1) {
+            row = new QHBoxLayout;
+            row->addStretch();
+            row->addStretch();
+            rows->addLayout(row);
+        }
+        row->insertWidget(row->count() - 1, card);
     }
 
     auto* layout = new QVBoxLayout(this);
@@ -65,7 +69,7 @@ WelcomePage::WelcomePage(model::Workspace& workspace)
     layout->addWidget(widgets::makeLabel(tr("Or start from a ready-made pipeline and its sample"), widgets::Role::Dim),
                       0, Qt::AlignHCenter);
     layout->addSpacing(4);
-    layout->addLayout(grid);
+    layout->addLayout(rows);
     layout->addStretch();
 }
 
