@@ -28,8 +28,14 @@ std::string chooseTable(const DeviceInfo& device)
     // That table gives each work-item long loops, which Mesa's llvmpipe silently ends after 65,535 iterations.
     if (device.type == DeviceType::Cpu && device.platform != "rusticl")
         return "cpu";
-    // That table is for NVIDIA's own compiler. Mesa reports the same vendor for these cards, but crashes with it.
-    return device.platform == "NVIDIA CUDA" ? "nvidia" : "default";
+    // These are for the makers' own compilers. Mesa reports the same vendors for their cards, but crashes with
+    // NVIDIA's.
+    for (const auto& [platform, table] :
+         {std::pair("NVIDIA CUDA", "nvidia"), {"AMD Accelerated", "amd"}, {"Intel(R) OpenCL", "intel"}}) {
+        if (device.platform.starts_with(platform))
+            return table;
+    }
+    return "default";
 }
 
 std::string textOfTable(const std::string& name)
@@ -41,7 +47,8 @@ std::string textOfTable(const std::string& name)
 
     if (platform::extensionOf(name) == ".json")
         return platform::whileReading(name, [&] { return decodeText(platform::InputFile(name).all(largestTable)); });
-    throw Error(ErrorKind::Usage, "OCELLUS_SHAPES must be cpu, default, nvidia or a .json file, not \"{}\"", name);
+    throw Error(ErrorKind::Usage, "OCELLUS_SHAPES must be amd, cpu, default, intel, nvidia or a .json file, not \"{}\"",
+                name);
 }
 
 } // namespace

@@ -41,6 +41,20 @@ static inline float4 pastEdge(float4 first, float4 second)
     return BORDER == Reflect ? first : (float4)(BORDER == Zero ? 0 : first.x);
 }
 
+// With vstore4() and vload4(), AMD's and Intel's compilers would keep the windows in memory instead of registers.
+static inline void storeRun(float4 run, float* to)
+{
+    to[0] = run.x;
+    to[1] = run.y;
+    to[2] = run.z;
+    to[3] = run.w;
+}
+
+static inline float4 loadRun(const float* from)
+{
+    return (float4)(from[0], from[1], from[2], from[3]);
+}
+
 __attribute__((always_inline)) static inline void readWindow(global const SAMPLE* row, int x, int width, bool isZero,
                                                              float* window)
 {
@@ -53,9 +67,9 @@ __attribute__((always_inline)) static inline void readWindow(global const SAMPLE
         left = isFirst ? pastEdge(own, right).wzyx : left;
         right = isLast ? pastEdge(own.wzyx, left.wzyx) : right;
     }
-    vstore4(isZero ? (float4)0 : left, 0, window);
-    vstore4(isZero ? (float4)0 : own, 1, window);
-    vstore4(isZero ? (float4)0 : right, 2, window);
+    storeRun(isZero ? (float4)0 : left, window);
+    storeRun(isZero ? (float4)0 : own, window + Run);
+    storeRun(isZero ? (float4)0 : right, window + 2 * Run);
 }
 
 KERNEL_2D void convolveStrips(global const SAMPLE* restrict input, global float* restrict output, int width, int height,
@@ -77,7 +91,7 @@ KERNEL_2D void convolveStrips(global const SAMPLE* restrict input, global float*
         float4 sum = 0;
 #pragma unroll
         for (int i = 0; i < COLUMNS * TAPS; ++i)
-            sum += WEIGHTS.all[i] * vload4(0, windows[row + i % TAPS] + Run - (COLUMNS - 1) / 2 + i / TAPS);
+            sum += WEIGHTS.all[i] * loadRun(windows[row + i % TAPS] + Run - (COLUMNS - 1) / 2 + i / TAPS);
         if (start.y + row < height)
             *(global float4*)(output + (planeStart + (start.y + row) * width + start.x)) = sum;
     }

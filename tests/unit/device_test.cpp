@@ -70,7 +70,7 @@ private Q_SLOTS:
             VERIFY_CONTAINS(errorOf([&] { opencl::chooseDevices(std::span(devices).last(1), spec); }), "ROCm");
     }
 
-    void nvidiaTuningNeedsNvidiaDriver()
+    void makersTuningNeedsItsOwnDriver()
     {
         const auto tableOf = [](const char* platform) {
             return opencl::Tuning(
@@ -78,6 +78,8 @@ private Q_SLOTS:
                 .tableName();
         };
         QCOMPARE(tableOf("NVIDIA CUDA"), "nvidia");
+        QCOMPARE(tableOf("AMD Accelerated Parallel Processing"), "amd");
+        QCOMPARE(tableOf("Intel(R) OpenCL HD Graphics"), "intel");
         QCOMPARE(tableOf("rusticl"), "default");
         QCOMPARE(tableOf("Portable Computing Language"), "default");
     }
