@@ -1,4 +1,15 @@
-ocellus_module(app/options PUBLIC engine_io engine_sandbox PRIVATE CLI11::CLI11 engine_document engine_batch)
+add_executable(ocellus-worker worker/main.cpp)
+target_link_libraries(ocellus-worker PRIVATE engine_diagnostics_devices engine_sandbox)
+add_dependencies(ocellus-library ocellus-worker)
+
+if(OCELLUS_BUILD_PYTHON OR OCELLUS_BUILD_TESTS)
+    add_subdirectory(python)
+endif()
+if(NOT OCELLUS_BUILD_PROGRAMS)
+    return()
+endif()
+
+ocellus_module(app/options PUBLIC engine_io engine_sandbox engine_document PRIVATE CLI11::CLI11 engine_batch)
 
 ocellus_module(app/cli
     PUBLIC app_options ui_preferences ui_render engine_diagnostics_bench engine_document engine_batch
@@ -10,8 +21,5 @@ target_link_libraries(ocellus-cli PRIVATE CLI11::CLI11 app_cli engine_batch)
 
 add_executable(ocellus gui/main.cpp)
 target_link_libraries(ocellus PRIVATE CLI11::CLI11 app_options ui_preferences ui_shell)
-
-add_executable(ocellus-worker worker/main.cpp)
-target_link_libraries(ocellus-worker PRIVATE engine_diagnostics_devices engine_sandbox)
 add_dependencies(ocellus ocellus-worker)
 add_dependencies(ocellus-cli ocellus-worker)

@@ -4,7 +4,9 @@ set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS OCEL
 ocellus_module(engine/data PUBLIC OpenCV::core engine_base)
 ocellus_module(engine/platform PUBLIC cereal::cereal engine_base PRIVATE ${CMAKE_DL_LIBS} Boost::filesystem)
 target_compile_definitions(engine_platform
-    PRIVATE OCELLUS_INSTALLED_WORKER="${CMAKE_INSTALL_FULL_LIBEXECDIR}/ocellus/ocellus-worker")
+    PRIVATE OCELLUS_INSTALLED_WORKER="${CMAKE_INSTALL_FULL_LIBEXECDIR}/ocellus/ocellus-worker"
+            OCELLUS_INSTALLED_PROGRAMS="${CMAKE_INSTALL_FULL_BINDIR}"
+            OCELLUS_INSTALLED_LIBRARIES="${CMAKE_INSTALL_FULL_LIBDIR}")
 ocellus_module(engine/pipeline PUBLIC engine_data)
 ocellus_module(engine/analysis PUBLIC engine_data PRIVATE OpenCV::imgproc)
 
@@ -62,3 +64,17 @@ ocellus_module(engine/diagnostics/devices
 ocellus_module(engine/diagnostics/lab
     PUBLIC engine_opencl
     PRIVATE engine_diagnostics_devices engine_diagnostics_verify engine_io example_files)
+
+ocellus_module(engine/api PRIVATE Boost::headers engine_batch engine_diagnostics_devices engine_document)
+target_include_directories(engine_api PUBLIC api/include)
+set_target_properties(engine_api PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+
+# The shared library exports only what the installed headers mark. Until 1.0, a minor version may change that.
+add_library(ocellus-library SHARED $<TARGET_OBJECTS:engine_api>)
+target_link_libraries(ocellus-library PRIVATE engine_api)
+target_link_options(ocellus-library PRIVATE LINKER:--exclude-libs,ALL)
+target_include_directories(ocellus-library INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/api/include>)
+target_compile_features(ocellus-library INTERFACE cxx_std_20)
+set_target_properties(ocellus-library PROPERTIES
+    OUTPUT_NAME ocellus EXPORT_NAME Ocellus LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

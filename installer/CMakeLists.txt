@@ -1,3 +1,17 @@
+# The component "library" is all that a C++ program needs.
+set(cmake_files ${CMAKE_INSTALL_LIBDIR}/cmake/Ocellus)
+install(TARGETS ocellus-worker DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/ocellus COMPONENT library)
+install(TARGETS ocellus-library EXPORT Ocellus
+    LIBRARY COMPONENT library INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY ../engine/api/include/ocellus TYPE INCLUDE COMPONENT library)
+install(EXPORT Ocellus NAMESPACE Ocellus:: FILE OcellusConfig.cmake DESTINATION ${cmake_files} COMPONENT library)
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(OcellusConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/OcellusConfigVersion.cmake DESTINATION ${cmake_files} COMPONENT library)
+if(NOT OCELLUS_BUILD_PROGRAMS)
+    return()
+endif()
+
 set(share ${CMAKE_INSTALL_DATADIR})
 set(doc ${share}/doc/ocellus)
 set(resources ${PROJECT_SOURCE_DIR}/resources)
@@ -5,13 +19,13 @@ set(resources ${PROJECT_SOURCE_DIR}/resources)
 set(CPACK_PACKAGE_CONTACT "The Ocellus contributors <nobody@ocellus.invalid>" CACHE STRING "Who maintains the package")
 
 install(TARGETS ocellus ocellus-cli)
-install(TARGETS ocellus-worker DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/ocellus)
 install(FILES ${resources}/ocellus.desktop DESTINATION ${share}/applications)
 install(FILES ${resources}/icons/ocellus.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
 install(FILES ${resources}/ocellus-mime.xml DESTINATION ${share}/mime/packages RENAME ocellus.xml)
 install(FILES ${resources}/org.ocellus.Ocellus.metainfo.xml DESTINATION ${share}/metainfo)
 install(FILES ../README.md ../CHANGELOG.md ../CONTRIBUTING.md DESTINATION ${doc})
 install(DIRECTORY ../docs ${resources}/examples DESTINATION ${doc} PATTERN .clang-format EXCLUDE)
+install(DIRECTORY ../engine/api/example/ DESTINATION ${doc}/examples/library)
 
 foreach(program ocellus ocellus-cli)
     install(FILES completion.bash DESTINATION ${share}/bash-completion/completions RENAME ${program})
@@ -47,6 +61,11 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+# CPack's own files for a shared library call ldconfig from scripts, where Debian wants a trigger.
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/triggers "activate-noawait ldconfig\n")
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/shlibs
+    "libocellus ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} ocellus (>= ${PROJECT_VERSION})\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_BINARY_DIR}/triggers ${CMAKE_CURRENT_BINARY_DIR}/shlibs)
 # Qt loads these while it runs, so they cannot be read from the programs.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd, fonts-inter")

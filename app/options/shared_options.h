@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/analysis/measurement_settings.h"
+#include "engine/document/measurement_options.h"
 #include "engine/io/opened_file.h"
 #include "engine/pipeline/pipeline.h"
 #include "engine/sandbox/accepted_kernels.h"
@@ -12,7 +12,7 @@ class App;
 namespace ocellus::app {
 
 /// The command-line options that `ocellus` and `ocellus-cli run` share.
-struct SharedOptions {
+struct SharedOptions : document::MeasurementOptions {
     std::vector<std::string> inputs;
     std::vector<std::vector<std::string>> steps;
     std::string pipelineFile;
@@ -20,10 +20,6 @@ struct SharedOptions {
     std::string device = "auto";
     std::string memory;
     PlaneSelection planes;
-    std::string pixelSize, unit, frameRate, scoreLimit;
-    std::vector<std::string> regions, excludedRegions;
-    std::vector<std::string> filters, countingLines, groups, comparedColumns;
-    bool excludesOnEdges = false, groupsByFolder = false;
 
     // These throw an Error that names what is wrong.
 
@@ -32,10 +28,6 @@ struct SharedOptions {
 
     /// The inputs or, if there are none, the paths of the groups.
     std::vector<std::string> inputPaths() const;
-
-    /// Returns the settings, with those given on the command line replaced.
-    analysis::MeasurementSettings withOverrides(analysis::MeasurementSettings measurementSettings,
-                                                std::span<const Input> sources) const;
 
     std::optional<std::size_t> memoryLimit() const;
 };

@@ -6,7 +6,8 @@ namespace ocellus::inline base {
 
 // The extra tasks keep the threads busy while the oldest task is in its second part.
 OrderedQueue::OrderedQueue(int concurrency, std::size_t maxBytes)
-    : maxTasks_(concurrency + concurrency / 4 + 1), maxBytes_(maxBytes), parallel_(concurrency)
+    : runsInline_(concurrency == 0), maxTasks_(concurrency + concurrency / 4 + 1), maxBytes_(maxBytes),
+      parallel_(concurrency)
 {
 }
 
@@ -24,6 +25,10 @@ bool OrderedQueue::isAbandoned()
 
 void OrderedQueue::push(std::size_t bytes, InParallel task)
 {
+    if (runsInline_) {
+        task()();
+        return;
+    }
     std::unique_lock lock(mutex_);
     ++tasks_;
     bytes_ += bytes;
@@ -49,6 +54,10 @@ void OrderedQueue::push(std::size_t bytes, InParallel task)
 
 void OrderedQueue::pushInOrder(InOrder task)
 {
+    if (runsInline_) {
+        task();
+        return;
+    }
     serial_.post([this, task = std::move(task)] {
         try {
             if (!isAbandoned())

@@ -11,7 +11,8 @@ public:
     using InOrder = std::function<void()>;
     using InParallel = std::function<InOrder()>;
 
-    /// The unfinished tasks hold at most about `maxBytes`.
+    /// The unfinished tasks hold at most about `maxBytes`. With a concurrency of 0, each task runs at once on the
+    /// thread that submits it, and its error is thrown there.
     OrderedQueue(int concurrency, std::size_t maxBytes);
     ~OrderedQueue();
     OrderedQueue(const OrderedQueue&) = delete;
@@ -30,6 +31,7 @@ public:
 private:
     bool isAbandoned();
 
+    bool runsInline_;
     std::size_t maxTasks_, maxBytes_;
     std::mutex mutex_;
     std::condition_variable changed_;

@@ -82,8 +82,8 @@ bool runBatch(const runtime::MultiDeviceExecutor& executor, const Batch& batch, 
     runtime::Job job{.source = batch.inputs,
                      .frames = batch.frames,
                      .pipeline = batch.pipeline,
-                     .wantsPixels =
-                         !outputs.pixels.empty() || !outputs.regionStatistics.empty() || outputs.drawsFrames(),
+                     .wantsPixels = observer.wantsPixels || !outputs.pixels.empty() ||
+                                    !outputs.regionStatistics.empty() || outputs.drawsFrames(),
                      .stop = stop,
                      .overrides = inputOverridesOf(batch.pipeline, batch.measurementSettings),
                      .onEstimate = afterFrames(stages, observer.onEstimate),

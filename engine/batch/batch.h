@@ -93,6 +93,8 @@ struct BatchObserver {
 
     /// If set, an unreadable frame is left out of the outputs and the batch continues.
     std::function<void(int index, const Error&)> onSkipped;
+
+    bool wantsPixels = false; ///< `onFrame` gets the filtered image, whether or not an output needs it
 };
 
 io::CsvLayout csvLayoutOf(const Batch& batch);

@@ -13,18 +13,6 @@
 namespace ocellus::batch {
 namespace {
 
-/// Within a pipeline, pixels that `align` leaves uncovered are NaN. Files get 0, which every format and program
-/// supports.
-FrameResult withMissingAsZero(FrameResult result)
-{
-    if (result.image.type() != SampleType::Float32)
-        return result;
-    result.image = result.image.clone();
-    std::ranges::replace_if(
-        result.image.samples<float>(), [](float value) { return std::isnan(value); }, 0.0F);
-    return result;
-}
-
 std::optional<io::ImageFormat> rasterFormatOf(std::span<const io::PlannedFile> files, io::ImagePurpose purpose)
 {
     if (files.empty() || isSvg(files.front().path))
@@ -33,6 +21,16 @@ std::optional<io::ImageFormat> rasterFormatOf(std::span<const io::PlannedFile> f
 }
 
 } // namespace
+
+FrameResult withMissingAsZero(FrameResult result, const Pipeline& pipeline)
+{
+    if (result.image.type() != SampleType::Float32 || !(movesPixels(pipeline) || result.frame.mosaic))
+        return result;
+    result.image = result.image.clone();
+    std::ranges::replace_if(
+        result.image.samples<float>(), [](float value) { return std::isnan(value); }, 0.0F);
+    return result;
+}
 
 TableExportContext tableContextOf(const Batch& batch, std::span<const opencl::DeviceInfo> devices)
 {
@@ -70,7 +68,7 @@ BatchFiles::Images BatchFiles::encode(const FrameResult& result, const FrameResu
             throw Error(ErrorKind::Usage,
                         "The mosaic of {}×{} is streamed to a pyramid, so its file must end in .ome.tif",
                         mosaic->layout.size.width, mosaic->layout.size.height);
-        images.pixels.result = movesPixels(batch_.pipeline) || mosaic ? withMissingAsZero(result) : result;
+        images.pixels.result = withMissingAsZero(result, batch_.pipeline);
         images.pixels.encoded = io::encodeFrame(*pixelFormat_, images.pixels.result, allocate_);
     }
     if (!batch_.outputs.annotated.empty() || !batch_.outputs.overlay.empty())

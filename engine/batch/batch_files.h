@@ -10,6 +10,10 @@ class TraceWriter;
 
 namespace ocellus::batch {
 
+/// Within a pipeline, pixels that `align` or `stitch` leaves uncovered are NaN. Outputs get 0, which every format and
+/// program supports.
+FrameResult withMissingAsZero(FrameResult result, const Pipeline& pipeline);
+
 /// The writers for all of a batch's per-frame outputs.
 class BatchFiles {
 public:

@@ -201,6 +201,17 @@ PlannedFiles planOutputs(const Outputs& outputs, const Pipeline& pipeline, Frame
     return files;
 }
 
+FrameRange outputFramesOf(const Batch& batch)
+{
+    FrameRange made = batch.frames;
+    if (ops::stepIndexOf("stitch", batch.pipeline))
+        made.end = made.begin + batch.inputs->framesPerStack(batch.part ? batch.part->whole : batch.frames);
+    if (std::ranges::any_of(batch.pipeline,
+                            [](const Step& step) { return step.enabled && step.operation->isProjection; }))
+        made.end = made.begin + 1;
+    return made;
+}
+
 PlannedFiles planAndCheck(const Batch& batch)
 {
     const int count = batch.inputs->frameCount();
@@ -209,19 +220,14 @@ PlannedFiles planAndCheck(const Batch& batch)
         throw Error(ErrorKind::Usage, "--frames must lie within 0:{}, and hold at least one frame", count);
     checkPlanesMakeOneStack(batch);
     checkSettingsSuitOutputs(batch.outputs, batch.measurementSettings, batch.pipeline);
-    FrameRange made = batch.frames;
-    if (ops::stepIndexOf("stitch", batch.pipeline))
-        made.end = made.begin + batch.inputs->framesPerStack(whole);
-    if (std::ranges::any_of(batch.pipeline,
-                            [](const Step& step) { return step.enabled && step.operation->isProjection; }))
-        made.end = made.begin + 1;
 
     OtherFiles others{batch.inputs->files(), batch.otherOutputs};
     others.read.insert(others.read.end(), batch.otherInputs.begin(), batch.otherInputs.end());
     if (!batch.partPath.empty())
         others.written.push_back(batch.partPath);
     return planOutputs(
-        batch.outputs, batch.pipeline, made, [&](int index) { return batch.inputs->sourceOf(index).name; }, others);
+        batch.outputs, batch.pipeline, outputFramesOf(batch),
+        [&](int index) { return batch.inputs->sourceOf(index).name; }, others);
 }
 
 } // namespace ocellus::batch

@@ -22,6 +22,9 @@ struct OtherFiles {
 PlannedFiles planOutputs(const Outputs& outputs, const Pipeline& pipeline, FrameRange frames,
                          const io::SourceOfFrame& sourceOf, const OtherFiles& others);
 
+/// The frames that come out of the batch. They are fewer than those read if it stitches or projects.
+FrameRange outputFramesOf(const Batch& batch);
+
 /// Plans the outputs and validates the batch, without reading any frame.
 PlannedFiles planAndCheck(const Batch& batch);
 

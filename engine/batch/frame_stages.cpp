@@ -8,8 +8,11 @@ namespace {
 
 constexpr int maxStageThreads = 32;
 
-int stageThreads()
+/// None for one frame that goes to no file: passing it from thread to thread would take longer than the stages.
+int stageThreads(const Batch& batch)
 {
+    if (batch.frames.size() == 1 && batch.outputs.framePaths().empty())
+        return 0;
     return std::min(platform::coreCount(), maxStageThreads);
 }
 
@@ -37,7 +40,7 @@ FrameStages::FrameStages(const Batch& batch, const BatchObserver& observer, Batc
     : batch_(batch), observer_(observer), files_(files),
       measurer_(measurerFor(batch.pipeline, batch.measurementSettings)),
       warnsOfMissingScale_(batch.appearance.hasScaleBar && !(batch.outputs.annotated + batch.outputs.overlay).empty()),
-      output_(stageThreads(), stageBytes()), measuring_(stageThreads(), stageBytes())
+      output_(stageThreads(batch), stageBytes()), measuring_(stageThreads(batch), stageBytes())
 {
 }
 

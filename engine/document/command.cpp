@@ -9,12 +9,6 @@
 namespace ocellus::document {
 namespace {
 
-/// Makes the command work from any folder.
-std::string absolutePath(const std::string& path)
-{
-    return std::filesystem::absolute(path).lexically_normal();
-}
-
 /// Keeps a file name from being parsed as an option or as numbers.
 std::string unambiguousPath(const std::string& path)
 {
@@ -49,6 +43,33 @@ std::string optionsOf(const analysis::MeasurementSettings& measurementSettings, 
 }
 
 } // namespace
+
+std::string absolutePath(const std::string& path)
+{
+    return std::filesystem::absolute(path).lexically_normal();
+}
+
+Pipeline enabledStepsOf(const Pipeline& pipeline)
+{
+    Pipeline enabled;
+    std::vector<int> order;
+    for (int index = 0; index < std::ssize(pipeline); ++index) {
+        if (pipeline[index].enabled) {
+            enabled.push_back(pipeline[index]);
+            order.push_back(index);
+        }
+    }
+    renumberStepReferences(enabled, order);
+    return enabled;
+}
+
+analysis::MeasurementSettings withCalibrationAsPixelSize(analysis::MeasurementSettings measurementSettings,
+                                                         std::span<const Input> inputs)
+{
+    if (!measurementSettings.calibrations.empty() && commandHasCalibrations(inputs, measurementSettings))
+        measurementSettings.pixelSize = Length{measurementSettings.calibrations.back().micrometres};
+    return measurementSettings;
+}
 
 std::string shellQuote(const std::string& word)
 {
@@ -96,15 +117,9 @@ std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline&
 
     if (input.planes.series)
         line += fmt::format(" --series {}", *input.planes.series);
-    analysis::MeasurementSettings stated = measurementSettings;
-    if (!stated.calibrations.empty() && commandHasCalibrations(inputs, stated))
-        stated.pixelSize = Length{stated.calibrations.back().micrometres};
-    line += optionsOf(stated, formatPath);
+    line += optionsOf(withCalibrationAsPixelSize(measurementSettings, inputs), formatPath);
 
-    for (const Step& step : pipeline) {
-        if (!step.enabled)
-            continue;
-
+    for (const Step& step : enabledStepsOf(pipeline)) {
         line += fmt::format(" --step {}", step.operation->name);
         for (const Setting& setting : step.allSettings()) {
             const Value& value = step.settings.valueOf(setting);

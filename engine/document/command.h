@@ -5,6 +5,16 @@
 
 namespace ocellus::document {
 
+/// Makes a command work from any folder.
+std::string absolutePath(const std::string& path);
+
+/// The enabled steps, with their references to earlier steps renumbered.
+Pipeline enabledStepsOf(const Pipeline& pipeline);
+
+/// Gives the ruler's calibration as the pixel size, if commandHasCalibrations().
+analysis::MeasurementSettings withCalibrationAsPixelSize(analysis::MeasurementSettings measurementSettings,
+                                                         std::span<const Input> inputs);
+
 /// Quotes one argument for a POSIX shell.
 std::string shellQuote(const std::string& word);
 

@@ -144,6 +144,13 @@ Inputs::Inputs(std::span<const Input> inputs, OpenErrorPolicy onOpenError)
         add(input, onOpenError);
 }
 
+Inputs::Inputs(const Input& input, const OpenedFile& file)
+{
+    addFile(input.path, {file, selectSeries(file, input.planes)}, input);
+    ranges_.push_back({0, frameCount_});
+    given_.push_back(input);
+}
+
 void Inputs::add(const Input& input, OpenErrorPolicy onOpenError)
 {
     std::error_code ignored;
@@ -218,6 +225,14 @@ Frame Inputs::read(int index, const Allocator& allocate)
 Frame Inputs::readUnconverted(int index, const Allocator& allocate)
 {
     return readBy(&FrameSource::readUnconverted, index, allocate);
+}
+
+std::optional<Frame> Inputs::ready(int index) const
+{
+    const Source& source = sourceOf(index);
+    if (!source.series.frames->ready(index - source.firstIndex))
+        return std::nullopt;
+    return readBy(&FrameSource::read, index, allocateOnHeap);
 }
 
 Frame Inputs::readBy(Frame (FrameSource::*method)(int, const Allocator&), int index, const Allocator& allocate) const

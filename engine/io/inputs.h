@@ -22,9 +22,13 @@ public:
                     const PlaneSelection& planes = {});
     Inputs(std::span<const Input> inputs, OpenErrorPolicy onOpenError);
 
+    /// Takes frames that no file holds, such as an array's. The input's path only names them.
+    Inputs(const Input& input, const OpenedFile& file);
+
     int frameCount() const override { return frameCount_; }
     Frame read(int index, const Allocator& allocate) override;
     Frame readUnconverted(int index, const Allocator& allocate) override;
+    std::optional<Frame> ready(int index) const override;
 
     int framesPerStack(FrameRange frames) const override;
 

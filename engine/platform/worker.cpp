@@ -38,14 +38,25 @@ void receive(std::FILE* pipe, auto&... values)
     cereal::BinaryInputArchive{stream}(values...);
 }
 
-std::shared_ptr<PipedProcess> startWorker()
+/// An installed copy is looked for relative to its program or library first, so that its prefix can be moved.
+std::filesystem::path findWorker()
 {
     namespace fs = std::filesystem;
-    const fs::path beside = fs::path(enginePath()).replace_filename("ocellus-worker");
-    const fs::path path = fs::exists(beside) ? beside : OCELLUS_INSTALLED_WORKER;
-    if (!fs::exists(path))
-        throw Error(ErrorKind::Device, R"(ocellus-worker is neither at "{}" nor at "{}". Install Ocellus again.)",
-                    beside.string(), path.string());
+    const fs::path folder = fs::weakly_canonical(enginePath()).parent_path();
+    const fs::path beside = folder / "ocellus-worker";
+    const fs::path installed = OCELLUS_INSTALLED_WORKER;
+    for (const fs::path& path : {beside, folder / installed.lexically_relative(OCELLUS_INSTALLED_PROGRAMS),
+                                 folder / installed.lexically_relative(OCELLUS_INSTALLED_LIBRARIES), installed}) {
+        if (std::error_code ignored; fs::exists(path, ignored))
+            return path;
+    }
+    throw Error(ErrorKind::Device, R"(ocellus-worker is neither at "{}" nor at "{}". Install Ocellus again.)",
+                beside.string(), installed.string());
+}
+
+std::shared_ptr<PipedProcess> startWorker()
+{
+    const std::filesystem::path path = findWorker();
     try {
         return std::make_shared<PipedProcess>(path);
     } catch (const std::system_error& error) {

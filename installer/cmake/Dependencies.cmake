@@ -5,12 +5,10 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS filesystem)
 find_package(cereal REQUIRED)
-find_package(CLI11 REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(pugixml REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(TIFF REQUIRED)
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Svg Charts)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFMPEG REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswscale)
 pkg_check_modules(MINIZIP REQUIRED IMPORTED_TARGET minizip)
@@ -24,6 +22,19 @@ foreach(module core imgproc imgcodecs features2d calib3d)
     set_target_properties(OpenCV::${module} PROPERTIES IMPORTED_LOCATION ${OPENCV_${module}_LIBRARY}
                                                        INTERFACE_INCLUDE_DIRECTORIES ${OPENCV_INCLUDE_DIR})
 endforeach()
+
+if(OCELLUS_BUILD_PYTHON OR OCELLUS_BUILD_TESTS)
+    find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+    set(PYBIND11_NOPYTHON ON) # Only its headers are used.
+    find_package(pybind11 2.10 CONFIG REQUIRED)
+endif()
+
+# The rest is for the window and the command line.
+if(NOT OCELLUS_BUILD_PROGRAMS)
+    return()
+endif()
+find_package(CLI11 REQUIRED)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Svg Charts)
 
 # QScintilla has no CMake files. Its headers are beside Qt's own.
 get_target_property(qt_include_dirs Qt6::Core INTERFACE_INCLUDE_DIRECTORIES)

@@ -39,6 +39,27 @@ class WorkspacesTest : public WindowFixture {
     }
 
 private Q_SLOTS:
+    void copiedPythonGivesTheWindowsResults()
+    {
+        const QString name = R"(it's "a" \n µ.mp4)";
+        QVERIFY(QFile::rename(QString::fromStdString(writeVideo(3)), QDir(tempDir().folder()).filePath(name)));
+        user().drop(tempDir().path(name));
+        user().drop(tempDir().write("p.json", R"({"format": "ocellus-pipeline", "version": 1, "steps": [
+            {"op": "invert", "enabled": false}, {"op": "convolve", "weights": [[1, 2], [2, 1]], "normalise": true},
+            {"op": "gaussian"}, {"op": "combine", "with": 2, "by": "add"}, {"op": "circles", "min-radius": 8}]})"));
+        user().exportAs("Detections", tempDir().path("window.csv"));
+        QCOMPARE(tempDir().read("window.csv").count(",circle,"), 3);
+
+        user().press(Qt::Key_Y, Qt::ControlModifier | Qt::ShiftModifier);
+        QString script = QGuiApplication::clipboard()->text();
+        tempDir().write("script.py", script.replace(",\n)", ", save={'results': 'python.csv'})").toUtf8());
+        QCOMPARE(runInShell(R"("$PYTHON" -B script.py)"), 0);
+        QCOMPARE(tempDir().read("python.csv"), tempDir().read("window.csv"));
+
+        user().press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
+        VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "--step combine with=1");
+    }
+
     void windowCopiedCommandAndWorkspaceAgree()
     {
         const QDir folder(tempDir().folder());

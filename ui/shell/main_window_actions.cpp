@@ -3,6 +3,7 @@
 #include "engine/base/version.h"
 #include "engine/diagnostics/samples/samples.h"
 #include "engine/document/command.h"
+#include "engine/document/python_script.h"
 #include "ui/model/qt_support.h"
 #include "ui/model/sample_steps.h"
 #include "ui/panels/devices/bench_dialog.h"
@@ -27,9 +28,11 @@
 namespace ocellus::shell {
 namespace {
 
-void copyAsCommand(model::Workspace& workspace, const controllers::KernelManager& kernels)
+/// `codeFor` is document::commandFor or document::pythonFor.
+void copyAsCode(decltype(&document::commandFor) codeFor, model::Workspace& workspace,
+                const controllers::KernelManager& kernels)
 {
-    // The command passes kernels with --step, which runs them without asking for approval.
+    // The code names its kernels itself, so it runs them without asking for approval.
     try {
         kernels.checkMayRun(workspace.shownPipeline());
     } catch (const Error& error) {
@@ -37,8 +40,8 @@ void copyAsCommand(model::Workspace& workspace, const controllers::KernelManager
         return;
     }
     const analysis::MeasurementSettings& measurementSettings = workspace.measurementSettings();
-    const QString line = model::toQt(
-        document::commandFor(workspace.currentSource()->input(), workspace.shownPipeline(), measurementSettings));
+    const QString line =
+        model::toQt(codeFor(workspace.currentSource()->input(), workspace.shownPipeline(), measurementSettings));
     QGuiApplication::clipboard()->setText(line);
     const QString message =
         measurementSettings.corrections.empty() &&
@@ -46,7 +49,7 @@ void copyAsCommand(model::Workspace& workspace, const controllers::KernelManager
             ? MainWindowActions::tr("Copied: %1")
             : MainWindowActions::tr(
                   "Copied without the manual corrections and rulers, which need a saved workspace: %1");
-    Q_EMIT workspace.infoMessage(message.arg(line));
+    Q_EMIT workspace.infoMessage(message.arg(line.simplified()));
 }
 
 } // namespace
@@ -169,8 +172,12 @@ void MainWindowActions::addEditMenu()
     connect(&targets_.viewer.imageView(), &panels::ImageView::dragOutRequested, sharer, &panels::ImageSharer::drag);
     requireFrames(
         1, menu->addAction(tr("&Copy the annotated image"), Qt::CTRL | Qt::Key_C, sharer, &panels::ImageSharer::copy));
-    requireFrames(1, menu->addAction(tr("Copy as co&mmand"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, this,
-                                     [this] { copyAsCommand(targets_.workspace, targets_.controllers.kernels); }));
+    requireFrames(1, menu->addAction(tr("Copy as co&mmand"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, this, [this] {
+        copyAsCode(document::commandFor, targets_.workspace, targets_.controllers.kernels);
+    }));
+    requireFrames(1, menu->addAction(tr("Copy as P&ython"), Qt::CTRL | Qt::SHIFT | Qt::Key_Y, this, [this] {
+        copyAsCode(document::pythonFor, targets_.workspace, targets_.controllers.kernels);
+    }));
     menu->addAction(tr("&Paste an image"), Qt::CTRL | Qt::Key_V, &targets_.documents, &DocumentController::paste);
 }
 
