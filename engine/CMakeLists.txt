@@ -72,7 +72,7 @@ set_target_properties(engine_api PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBIL
 # The shared library exports only what the installed headers mark. Until 1.0, a minor version may change that.
 add_library(ocellus-library SHARED $<TARGET_OBJECTS:engine_api>)
 target_link_libraries(ocellus-library PRIVATE engine_api)
-target_link_options(ocellus-library PRIVATE LINKER:--exclude-libs,ALL)
+target_link_options(ocellus-library PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
 target_include_directories(ocellus-library INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/api/include>)
 target_compile_features(ocellus-library INTERFACE cxx_std_20)
 set_target_properties(ocellus-library PROPERTIES

@@ -30,8 +30,8 @@ std::optional<PixelSize> checkedPixelSize(const std::optional<VoxelSize>& size)
 
 class ArrayPages : public FrameSource {
 public:
-    ArrayPages(Array array, const io::ArrayLayout& layout, std::optional<PixelSize> pixelSize)
-        : array_(std::move(array)), layout_(layout), pixelSize_(pixelSize)
+    ArrayPages(const Array& array, const io::ArrayLayout& layout, std::optional<PixelSize> pixelSize)
+        : data_(array.data), type_(static_cast<SampleType>(array.type)), layout_(layout), pixelSize_(pixelSize)
     {
     }
 
@@ -41,31 +41,28 @@ public:
     {
         if (!layout_.hasContiguousPages())
             return std::nullopt;
-        // The engine never writes to a frame's own image.
-        const auto share = [&](std::size_t /*bytes*/) {
-            return Memory(array_.data, const_cast<std::byte*>(startOf(index)));
-        };
-        return Frame{.image = Image(layout_.shape, type(), share), .pixelSize = pixelSize_};
+        const auto share = [&](std::size_t /*bytes*/) { return startOf(index); };
+        return Frame{.image = Image(layout_.shape, type_, share), .pixelSize = pixelSize_};
     }
 
     Frame read(int index, const Allocator& allocate) override
     {
         if (std::optional<Frame> frame = ready(index))
             return std::move(*frame);
-        Image image(layout_.shape, type(), allocate);
-        withSampleType(type(), [&]<typename Sample>(Sample) {
-            gather(reinterpret_cast<const Sample*>(startOf(index)), image.samples<Sample>().data());
+        Image image(layout_.shape, type_, allocate);
+        withSampleType(type_, [&]<typename Sample>(Sample) {
+            gather(reinterpret_cast<const Sample*>(startOf(index).get()), image.samples<Sample>().data());
         });
         return {.image = image, .pixelSize = pixelSize_};
     }
 
 private:
-    SampleType type() const { return static_cast<SampleType>(array_.type); }
-
-    const std::byte* startOf(int page) const
+    Memory startOf(int page) const
     {
-        return static_cast<const std::byte*>(array_.data.get()) +
-               layout_.offsetOf(page) * static_cast<std::int64_t>(bytesPerSample(type()));
+        const std::shared_ptr<const void> data(data_);
+        // The engine never writes to a frame's own image.
+        auto* first = static_cast<std::byte*>(const_cast<void*>(data.get()));
+        return {data, first + layout_.offsetOf(page) * static_cast<std::int64_t>(bytesPerSample(type_))};
     }
 
     template <typename Sample>
@@ -82,7 +79,8 @@ private:
         }
     }
 
-    Array array_;
+    std::weak_ptr<const void> data_; ///< Weak, since the executor's caches may keep a source after its run
+    SampleType type_;
     io::ArrayLayout layout_;
     std::optional<PixelSize> pixelSize_;
 };
@@ -94,8 +92,8 @@ std::shared_ptr<io::Inputs> openArray(const Array& array, const PlaneSelection& 
 {
     try {
         const io::ArrayLayout layout(axesOf(array), planes);
-        if (!array.data)
-            throw base::Error(ErrorKind::Usage, "it has no data");
+        if (!array.data || array.data.use_count() == 0)
+            throw base::Error(ErrorKind::Usage, "it owns no data");
         io::OpenedFile file = layout.asFile(std::make_shared<ArrayPages>(array, layout, checkedPixelSize(voxelSize)));
         file.isCalibrated = voxelSize.has_value();
         return std::make_shared<io::Inputs>(Input{"array", planes}, file);

@@ -6,6 +6,7 @@ import os
 import pickle
 import threading
 import unittest
+import warnings
 import weakref
 from pathlib import Path
 from unittest import mock
@@ -185,6 +186,8 @@ class Arrays(FolderTest):
         self.assertFalse(image.flags.writeable)
         oc.run(pixels, oc.invert()).image[:] = 0
         assert_array_equal(pixels, discs())
+        with warnings.catch_warnings(action="ignore"):
+            oc.run(pixels, oc.align())  # Its reference is cached.
 
         released = threading.Event()
         weakref.finalize(pixels, released.set)
@@ -202,6 +205,9 @@ class Arrays(FolderTest):
 
     def test_arrays_as_settings(self):
         assert_array_equal(oc.run(discs(), oc.convolve(weights=[[0, 0, 0], [0, 3, 0], [0, 0, 0]])).image, 3.0 * discs())
+        weights = np.random.default_rng(1).normal(size=(3, 5)) * [1e-9, 1, 1, 1, 1e3]
+        np.save("weights.npy", weights)
+        assert_array_equal(*(oc.run(discs(), oc.convolve(weights=given)).image for given in (weights, "weights.npy")))
         labels = np.where(discs() > 100, 7, 0)
         result = oc.run(discs(), pickle.loads(pickle.dumps(oc.particles(labels=labels))))
         assert_array_equal(pickle.loads(pickle.dumps(result)).labels, labels)

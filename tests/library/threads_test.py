@@ -74,7 +74,8 @@ class Threads(FolderTest):
                         print("spawn" in str(error))
                     sys.exit()
                 assert os.wait()[1] == 0
-                oc.run(np.ones((9, 9)), oc.gaussian())
+                stream = oc.frames(np.ones((99, 9, 9)), oc.gaussian())
+                next(stream)
             """)
         self.assertEqual(done.stdout, "(9, 9)\nTrue\n")
 

@@ -18,7 +18,7 @@ def readable(values: ArrayLike) -> NDArray[Any]:
     array = np.asarray(values)
     if array.dtype.kind not in "biuf":
         raise _core.UsageError(f"Cannot read the array: it holds {array.dtype}, and only integers and floats can be read")
-    if np.ma.is_masked(values):
+    if isinstance(values, np.ma.MaskedArray) and values.mask.any():
         raise _core.UsageError("Cannot read the array: its mask would be ignored. Pass array.filled(value).")
     code = f"{array.dtype.kind}{array.itemsize}"
     dtype = np.dtype(code if code in _READ_AS_THEY_ARE else _WIDENED.get(code, "f8"))

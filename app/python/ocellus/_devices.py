@@ -21,32 +21,37 @@ class Device(NamedTuple):
     memory: int
 
 
-def _claim_engine() -> None:
-    """OpenCL drivers and the engine's threads do not survive a fork. A call would hang."""
+def is_forked() -> bool:
+    """Whether the engine was started by a parent process. Its threads and OpenCL drivers do not survive a fork."""
+    return _using_process not in (None, os.getpid())
+
+
+def claim_engine() -> None:
+    """Raises an error where a call would hang."""
     global _using_process
-    _using_process = _using_process or os.getpid()
-    if _using_process != os.getpid():
+    if is_forked():
         raise _core.DeviceError(
             "Ocellus was used before this process was forked, so it cannot run here. "
             'Use threads, or multiprocessing.get_context("spawn").'
         )
+    _using_process = os.getpid()
 
 
 def devices() -> list[Device]:
     """Lists the OpenCL devices."""
-    _claim_engine()
+    claim_engine()
     return [Device(*fields) for fields in _core.devices()]
 
 
-def session_for(device: str, memory: str) -> _core.Session:
-    _claim_engine()
-    key = (device, memory)
-    return _sessions.get(key) or _sessions.setdefault(key, _core.Session(device, memory))
+def session_for(device: str | int | None, memory: str | int | None) -> _core.Session:
+    claim_engine()
+    key = ("auto" if device is None else str(device), "" if memory is None else str(memory))
+    return _sessions.get(key) or _sessions.setdefault(key, _core.Session(*key))
 
 
 def close_devices() -> None:
     """Frees the devices and their memory, and ends any run with an error. The next call opens them again."""
-    while _sessions and _using_process == os.getpid():
+    while _sessions and not is_forked():
         _sessions.popitem()[1].close()
 
 

@@ -15,7 +15,7 @@ _Limits: TypeAlias = tuple[float | None, float | None]
 class Options(TypedDict, total=False):
     """The options of `ocellus-cli run`, with underscores. One that may be repeated there also takes a list."""
 
-    device: str
+    device: str | int | None
     memory: str | int | None
     series: int | None
     channel: int | None

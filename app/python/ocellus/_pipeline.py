@@ -4,7 +4,7 @@ import functools
 import os
 import tempfile
 from collections.abc import Iterable, Mapping
-from typing import IO, TypeAlias
+from typing import IO, TypeAlias, cast
 
 import numpy as np
 
@@ -60,6 +60,9 @@ class Step:
             raise _core.UsageError(f"{self._operation}: {name} cannot be an array of {array.dtype}")
         if declared and declared.kind not in ("weights", "image"):
             raise _core.UsageError(f"{self._operation}: {name} must be {declared.allowed}, not an array")
+        if declared and declared.kind == "weights" and array.ndim <= 2:
+            rows = np.atleast_2d(array).astype(float).tolist()
+            return key, f"[{'; '.join(' '.join(map(str, row)) for row in rows)}]".encode()
         # The engine reads it as it would the user's own file. The file lasts as long as the step.
         file = tempfile.NamedTemporaryFile(prefix="ocellus-", suffix=".npy")
         self._files.append(file)
@@ -99,8 +102,10 @@ def joined(parts: Iterable[Steps]) -> tuple[_core.Pipeline, list[Step]]:
             if index > 0:
                 raise _core.UsageError("A saved pipeline or workspace must come before any other step.")
             pipeline = (part if isinstance(part, Pipeline) else load(part))._native
+        elif isinstance(part, Step) or not isinstance(part, Iterable):
+            steps.append(part)
         else:
-            steps += part if isinstance(part, Iterable) else [part]
+            steps.extend(cast("Iterable[Step]", part))
     for step in steps:
         if not isinstance(step, Step):
             raise TypeError(f"A step is made by a call such as gaussian(), and this is a {type(step).__name__}.")

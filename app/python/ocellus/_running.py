@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arrays import Layout, readable
-from ._devices import session_for
+from ._devices import claim_engine, is_forked, session_for
 from ._options import Options, native_options
 from ._pipeline import Pipeline, Steps, StrPath, joined
 from ._result import Result
@@ -48,20 +48,20 @@ class _Run:
             native = _core.Array(self._array)
 
         pipeline, self._steps = joined(steps)
-        session = session_for(str(options.get("device", "auto")), str(options.get("memory") or ""))
+        session = session_for(options.get("device"), options.get("memory"))
         self._stream = (session.frames if by_frame else session.start)(native, pipeline, native_options(options))
 
     def __enter__(self) -> "_Run":
         return self
 
     def __exit__(self, error_type: object, *_: object) -> None:
-        if error_type:
+        if error_type and not is_forked():
             self._stream.cancel()
             self._wait()
 
     def _wait(self) -> None:
         while not self._stream.wait():
-            pass
+            claim_engine()
 
     def next(self) -> Result | None:
         self._wait()
