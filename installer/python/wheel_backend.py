@@ -39,9 +39,12 @@ def _output_of(*command: str | Path) -> str:
 def _system_packages(binaries: list[Path]) -> list[str]:
     """The Debian packages of the libraries that the binaries link. A library that is in none is named itself."""
     names = set()
-    for library in set(re.findall(r"NEEDED +(\S+)", _output_of("objdump", "-p", *binaries))):
+    linked = set(re.findall(r"NEEDED +(\S+)", _output_of("objdump", "-p", *binaries)))
+    # A package may list its library under either /lib or /usr/lib.
+    paths = dict(re.findall(r"(\S+) => (?:/usr)?(/\S+)", _output_of("ldd", *binaries)))
+    for library in linked & paths.keys():
         try:
-            names.add(_output_of("dpkg-query", "--search", f"*/lib*/{library}").split(":")[0])
+            names.add(_output_of("dpkg-query", "--search", "*" + paths[library]).split(":")[0])
         except (FileNotFoundError, subprocess.CalledProcessError):
             names.add(library)
     return sorted(names)

@@ -47,6 +47,7 @@ private Q_SLOTS:
         user().drop(tempDir().write("p.json", R"({"format": "ocellus-pipeline", "version": 1, "steps": [
             {"op": "invert", "enabled": false}, {"op": "convolve", "weights": [[1, 2], [2, 1]], "normalise": true},
             {"op": "gaussian"}, {"op": "combine", "with": 2, "by": "add"}, {"op": "circles", "min-radius": 8}]})"));
+        QVERIFY(user().waitForResult());
         user().exportAs("Detections", tempDir().path("window.csv"));
         QCOMPARE(tempDir().read("window.csv").count(",circle,"), 3);
 
