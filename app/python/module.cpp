@@ -46,10 +46,9 @@ void bindErrors(py::module_& module)
     types = {define("FileError", with(PyExc_OSError), "An input cannot be read, or an output cannot be written."),
              define("UsageError", with(PyExc_ValueError), "A setting or an option is wrong."),
              define("DeviceError", with(PyExc_RuntimeError), "There is no such device, or it failed.")};
-    // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11's signature
     py::register_local_exception_translator([](std::exception_ptr thrown) {
         try {
-            std::rethrow_exception(thrown);
+            std::rethrow_exception(std::move(thrown));
         } catch (const api::Error& error) {
             PyErr_SetObject(types.at(static_cast<std::size_t>(error.kind()) - 1).ptr(), decoded(error.what()).ptr());
         }

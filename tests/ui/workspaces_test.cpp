@@ -52,8 +52,8 @@ private Q_SLOTS:
         QCOMPARE(tempDir().read("window.csv").count(",circle,"), 3);
 
         user().press(Qt::Key_Y, Qt::ControlModifier | Qt::ShiftModifier);
-        QString script = QGuiApplication::clipboard()->text();
-        tempDir().write("script.py", script.replace(",\n)", ", save={'results': 'python.csv'})").toUtf8());
+        const QString script = QGuiApplication::clipboard()->text();
+        tempDir().write("script.py", script.chopped(2).toUtf8() + "save={'results': 'python.csv'})");
         QCOMPARE(runInShell(R"("$PYTHON" -B script.py)"), 0);
         QCOMPARE(tempDir().read("python.csv"), tempDir().read("window.csv"));
 
