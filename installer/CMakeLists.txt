@@ -61,7 +61,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
-# CPack's own files for a shared library call ldconfig from scripts, where Debian wants a trigger.
+# Debian requires these two of a package that has a shared library.
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/triggers "activate-noawait ldconfig\n")
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/shlibs
     "libocellus ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} ocellus (>= ${PROJECT_VERSION})\n")

@@ -212,6 +212,12 @@ class Arrays(FolderTest):
         result = oc.run(discs(), pickle.loads(pickle.dumps(oc.particles(labels=labels))))
         assert_array_equal(pickle.loads(pickle.dumps(result)).labels, labels)
 
+    def test_large_image_is_kept_only_if_asked_for(self):
+        stack = np.broadcast_to(np.ones((2048, 2048), np.uint8), (65, 2048, 2048))
+        with self.assertRaisesRegex(oc.UsageError, "ask for the image to be kept"):
+            _ = oc.run(stack, save={"results": "a.csv"}).image
+        self.assertEqual(oc.run(stack, save={"results": "a.csv"}, image=True).image.shape, stack.shape)
+
     def test_nothing_found(self):
         table = oc.run(np.zeros((40, 40)), oc.circles()).tables["circles"]
         self.assertEqual(table.keys(), oc.run(discs(), oc.circles()).tables["circles"].keys())

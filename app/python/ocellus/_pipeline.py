@@ -60,7 +60,7 @@ class Step:
             raise _core.UsageError(f"{self._operation}: {name} cannot be an array of {array.dtype}")
         if declared and declared.kind not in ("weights", "image"):
             raise _core.UsageError(f"{self._operation}: {name} must be {declared.allowed}, not an array")
-        if declared and declared.kind == "weights" and array.ndim <= 2:
+        if declared and declared.kind == "weights" and array.ndim <= 2 and np.isfinite(array).all():
             rows = np.atleast_2d(array).astype(float).tolist()
             return key, f"[{'; '.join(' '.join(map(str, row)) for row in rows)}]".encode()
         # The engine reads it as it would the user's own file. The file lasts as long as the step.
