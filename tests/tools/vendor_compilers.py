@@ -98,7 +98,7 @@ def main():
             run("env", f"OCELLUS_SHAPES={table}", sys.argv[1], folder)
             sources = sorted(Path(folder).glob("*.cl"))
             programs = list(pool.map(kernels_of, [card] * len(sources), sources))
-        for source, kernels in zip(sources, programs):
+        for source, kernels in zip(sources, programs, strict=True):
             for kernel in kernels:
                 is_over = kernel.group > MAX_GROUP or kernel.local_bytes > MAX_LOCAL_BYTES
                 failures += is_over
