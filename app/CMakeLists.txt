@@ -12,6 +12,6 @@ add_executable(ocellus gui/main.cpp)
 target_link_libraries(ocellus PRIVATE CLI11::CLI11 app_options ui_preferences ui_shell)
 
 add_executable(ocellus-worker worker/main.cpp)
-target_link_libraries(ocellus-worker PRIVATE engine_diagnostics_devices engine_sandbox)
+target_link_libraries(ocellus-worker PRIVATE engine_diagnostics_devices engine_io engine_sandbox)
 add_dependencies(ocellus ocellus-worker)
 add_dependencies(ocellus-cli ocellus-worker)

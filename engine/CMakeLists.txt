@@ -32,7 +32,9 @@ target_compile_definitions(engine_ops PUBLIC OCELLUS_SURF_DESCRIPTOR=$<IF:$<BOOL
 ocellus_module(engine/io
     PUBLIC engine_analysis engine_pipeline engine_platform
     PRIVATE Boost::headers OpenCV::imgcodecs OpenCV::imgproc PkgConfig::FFMPEG PkgConfig::MINIZIP TIFF::TIFF
-            nlohmann_json::nlohmann_json pugixml::pugixml)
+            GDCM::GDCM PkgConfig::COMPRESSION PkgConfig::JXR nlohmann_json::nlohmann_json pugixml::pugixml)
+# jxrlib's header defines macros such as `min` and `Call`.
+set_source_files_properties(io/czi/jpeg_xr.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # At -O2, GCC 12 leaves the loops over a row's samples scalar. Without fused products, the bytes equal the kernel's.
 set_source_files_properties(io/video/yuv.cpp PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-fno-trapping-math>;-ffp-contract=off")

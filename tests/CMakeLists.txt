@@ -43,7 +43,7 @@ add_suites(unit
     NEEDS Qt6::Svg ui_render engine_diagnostics_devices engine_document engine_diagnostics_lab engine_diagnostics_samples engine_sandbox engine_io
           engine_diagnostics_verify rapidcheck)
 add_suites(engine
-    NEEDS OpenCV::imgcodecs TIFF::TIFF ui_render engine_diagnostics_devices engine_diagnostics_lab engine_diagnostics_samples engine_sandbox
+    NEEDS OpenCV::imgcodecs PkgConfig::COMPRESSION TIFF::TIFF ui_render engine_diagnostics_devices engine_diagnostics_lab engine_diagnostics_samples engine_sandbox
           engine_diagnostics_verify rapidcheck)
 set_property(TEST engine/memory APPEND PROPERTY ENVIRONMENT POCL_MEMORY_LIMIT=1)
 ocellus_module(tests/cli QT PUBLIC engine_diagnostics_samples tests_support)

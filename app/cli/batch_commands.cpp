@@ -22,7 +22,7 @@ void declareTables(CLI::App& command, batch::Outputs& outputs, std::string& csvS
 void declareOutputs(CLI::App& command, RunOptions& options)
 {
     batch::Outputs& outputs = options.outputs;
-    addFile(command, "--out", outputs.pixels, "The filtered pixels: .npy, .tif or .png");
+    addFile(command, "--out", outputs.pixels, "The filtered pixels: .npy, .tif, .zarr or .png");
     addFile(command, "--annotated", outputs.annotated, "The image with its detections: .png, .jpg, .tif, .svg or .mp4");
     addFile(command, "--overlay", outputs.overlay, "Only the detections, as vector graphics: .svg");
     command.add_flag("--scale-bar", options.hasScaleBar, "Draw it on annotated images");

@@ -2,7 +2,9 @@
 #include "app/cli/json.h"
 #include "engine/io/inputs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <algorithm>
 
 namespace ocellus::cli {
 
@@ -47,6 +49,13 @@ void info(const std::string& input, const PlaneSelection& planes, bool asJson)
                               {"times", series.times}};
         text += fmt::format("Hyperstack  channels {}, slices {}, time points {}\n", allChannels, series.slices,
                             series.times);
+    }
+    if (std::ranges::any_of(series.channels, [](const Channel& channel) { return !channel.name.empty(); })) {
+        std::vector<std::string> names;
+        for (const Channel& channel : series.channels)
+            names.push_back(channel.name);
+        json["channel-names"] = names;
+        text += fmt::format("Channels    {}\n", fmt::join(names, ", "));
     }
     if (source.seriesInFile > 1)
         text += fmt::format("Series      {}\n", source.seriesInFile);

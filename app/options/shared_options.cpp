@@ -165,7 +165,9 @@ void declareOptions(CLI::App& command, PlaneSelection& planes)
     command.add_option("--time", planes.time, "Only this time point of a hyperstack, counting from 0")->type_name("N");
     command.add_option("--series", planes.series, "Only this series of a file that holds several, counting from 0")
         ->type_name("N");
-    command.add_option("--axes", planes.axes, "What the axes of a .npy file are, such as zyx or tzcyx")
+    command
+        .add_option("--axes", planes.axes,
+                    "What the axes of a .npy file or a plain Zarr array are, such as zyx or tzcyx")
         ->type_name("LETTERS");
 }
 

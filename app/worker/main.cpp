@@ -1,11 +1,13 @@
-// ocellus-worker: runs driver probes, self-tests and users' kernels, which may crash or hang, on behalf of a parent.
+// ocellus-worker: runs driver probes, self-tests, users' kernels and decoders, which may crash or hang, for a parent.
 
 #include "engine/diagnostics/devices/services.h"
+#include "engine/io/decoder_pool.h"
 #include "engine/sandbox/sandbox.h"
 
 int main()
 {
     ocellus::platform::Services services = ocellus::devices::workerServices();
     services.merge(ocellus::sandbox::workerServices());
+    services.merge(ocellus::io::decoderServices());
     ocellus::platform::serve(services);
 }

@@ -35,6 +35,17 @@ public:
         if (inputs_.contains(identity))
             throw Error(ErrorKind::Usage, "\"{}\" is an input, so it cannot be an output too. Choose another name.",
                         path);
+        // A Zarr is a folder, and replacing it deletes what is inside.
+        const std::string inside = identity + '/';
+        if (const auto input = inputs_.lower_bound(inside);
+            platform::extensionOf(path) == ".zarr" && input != inputs_.end() && input->starts_with(inside))
+            throw Error(ErrorKind::Usage, "\"{}\" holds an input, so it cannot be an output. Choose another name.",
+                        path);
+        for (std::size_t slash = identity.find('/'); slash != std::string::npos;
+             slash = identity.find('/', slash + 1)) {
+            if (outputs_.contains(identity.substr(0, slash)))
+                throw Error(ErrorKind::Usage, "\"{}\" is inside another output. Choose another folder.", path);
+        }
         if (!outputs_.insert(identity).second)
             throw Error(ErrorKind::Usage, "\"{}\" would be written twice. Choose another name, or put {{index}} in it.",
                         path);

@@ -39,6 +39,11 @@ std::uint64_t unsigned64At(std::string_view bytes, std::size_t at, std::endian o
     return order == std::endian::big ? first << 32U | second : second << 32U | first;
 }
 
+double doubleAt(std::string_view bytes, std::size_t at)
+{
+    return std::bit_cast<double>(unsigned64At(bytes, at));
+}
+
 std::string readRange(const platform::InputFile& file, ByteRange range)
 {
     requireBytes(range.offset, file.size());

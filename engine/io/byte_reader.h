@@ -16,6 +16,9 @@ std::uint32_t littleEndian(std::string_view bytes, std::size_t at, std::size_t c
 std::uint32_t unsignedAt(std::string_view bytes, std::size_t at, std::size_t count, std::endian order);
 std::uint64_t unsigned64At(std::string_view bytes, std::size_t at, std::endian order = std::endian::little);
 
+/// A little-endian double.
+double doubleAt(std::string_view bytes, std::size_t at);
+
 /// A range of bytes in a file.
 struct ByteRange {
     std::uint64_t offset = 0;

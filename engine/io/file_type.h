@@ -15,6 +15,10 @@ enum class FileType {
     Npy,
     Cine,
     Ser,
+    Czi,
+    Nd2,
+    Dicom,
+    OmeXml,      ///< The companion file of an OME dataset
     Unsupported, ///< One that unsupportedFormatOf() names
     Other,       ///< Left to FFmpeg
 };
@@ -22,11 +26,14 @@ enum class FileType {
 /// Detects the format from the file's first bytes, ignoring its name.
 FileType typeOfFile(const platform::InputFile& file);
 
-/// Whether files of this type count as frames of a folder. Videos do not.
+/// Whether files of this type count as frames of a folder. Videos and companion files do not.
 bool isImageType(FileType type);
 
 /// Whether the bytes start with a Netpbm magic number.
 bool hasPnmMagic(std::string_view bytes);
+
+/// Whether "DICM" follows a preamble of 128 bytes.
+bool hasDicomPreamble(std::string_view head);
 
 /// Whether the extension is that of a supported image format.
 bool hasImageExtension(const std::string& path);

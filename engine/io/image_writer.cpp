@@ -14,12 +14,13 @@ struct Extension {
     bool isMultiFrame;
 };
 
-constexpr std::array<Extension, 7> extensions{{{".png", ImageFormat::Png, {}, false},
+constexpr std::array<Extension, 8> extensions{{{".png", ImageFormat::Png, {}, false},
                                                {".jpg", ImageFormat::Jpeg, ImagePurpose::Display, false},
                                                {".jpeg", ImageFormat::Jpeg, ImagePurpose::Display, false},
                                                {".tif", ImageFormat::Tiff, {}, true},
                                                {".tiff", ImageFormat::Tiff, {}, true},
                                                {".npy", ImageFormat::Npy, ImagePurpose::Analysis, true},
+                                               {".zarr", ImageFormat::Zarr, ImagePurpose::Analysis, true},
                                                {".mp4", ImageFormat::Mp4, ImagePurpose::Display, true}}};
 
 } // namespace
@@ -55,6 +56,8 @@ std::unique_ptr<Writer> openImageWriter(const std::string& path, ImagePurpose pu
         return openNpyWriter(path);
     case ImageFormat::Tiff:
         return openTiffWriter(path, options);
+    case ImageFormat::Zarr:
+        return openZarrWriter(path);
     case ImageFormat::Mp4:
         return openVideoWriter(path, options);
     default:

@@ -6,7 +6,7 @@
 namespace ocellus::io {
 
 /// An output format for pixel data.
-enum class ImageFormat { Npy, Tiff, Png, Jpeg, Mp4 };
+enum class ImageFormat { Npy, Tiff, Png, Jpeg, Mp4, Zarr };
 
 /// What an output image is for, which limits its formats.
 enum class ImagePurpose {
@@ -38,6 +38,7 @@ EncodedFrame convertForVideo(const Image& image, const Allocator& allocate = all
 
 // The writers for each format. A still is a PNG or a JPEG, and holds one frame.
 std::unique_ptr<Writer> openNpyWriter(const std::string& path);
+std::unique_ptr<Writer> openZarrWriter(const std::string& path);
 std::unique_ptr<Writer> openTiffWriter(const std::string& path, const ImageWriterOptions& options);
 std::unique_ptr<Writer> openStillWriter(const std::string& path, ImageFormat format, const ImageWriterOptions& options);
 std::unique_ptr<Writer> openVideoWriter(const std::string& path, const ImageWriterOptions& options);

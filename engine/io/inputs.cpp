@@ -1,18 +1,24 @@
 #include "engine/io/inputs.h"
 
 #include "engine/base/ordered_queue.h"
-#include "engine/base/text.h"
+#include "engine/io/czi/czi_reader.h"
+#include "engine/io/dicom/dicom_reader.h"
 #include "engine/io/file_type.h"
+#include "engine/io/folder_listing.h"
 #include "engine/io/images/animation.h"
 #include "engine/io/images/jpeg_reader.h"
 #include "engine/io/images/npy_reader.h"
 #include "engine/io/images/pnm_reader.h"
 #include "engine/io/images/still_reader.h"
+#include "engine/io/nd2/nd2_chunks.h"
+#include "engine/io/nd2/nd2_reader.h"
+#include "engine/io/tiff/ome_dataset_reader.h"
 #include "engine/io/tiff/tiff_reader.h"
 #include "engine/io/unsupported_formats.h"
 #include "engine/io/video/cine_reader.h"
 #include "engine/io/video/ser_reader.h"
 #include "engine/io/video/video_reader.h"
+#include "engine/io/zarr/zarr_reader.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -25,6 +31,8 @@ namespace fs = std::filesystem;
 
 OpenedFile openFile(const std::string& path, const PlaneSelection& choice)
 {
+    if (isZarr(path))
+        return openZarr(path, choice.axes);
     const platform::InputFile file(path);
     if (file.size() == 0)
         throw Error(ErrorKind::File, "the file is empty");
@@ -48,7 +56,17 @@ OpenedFile openFile(const std::string& path, const PlaneSelection& choice)
         return {openCine(path)};
     case FileType::Ser:
         return {openSer(path)};
+    case FileType::Czi:
+        return openCzi(path);
+    case FileType::Nd2:
+        return openNd2(path);
+    case FileType::Dicom:
+        return openDicom(path);
+    case FileType::OmeXml:
+        return openOmeCompanion(path);
     case FileType::Unsupported:
+        if (platform::extensionOf(path) == ".nd2" && file.head(8).ends_with("jP  "))
+            throw unsupportedNd2("the JPEG 2000 container of early NIS-Elements versions");
         throw unsupportedFormatOf(file.head(signatureBytes)).value().toError("it is");
     default:
         return {openVideo(path)};
@@ -66,48 +84,31 @@ private:
     std::string cause_;
 };
 
-/// A damaged file with an image extension counts, so that it is reported instead of silently skipped.
-bool isImage(const fs::directory_entry& entry)
+/// Without a trailing slash, which would leave a folder that is one source with no name.
+std::string asSourcePath(const std::string& folder)
 {
-    std::error_code ignored;
-    if (entry.path().filename().string().starts_with('.') || entry.is_directory(ignored))
-        return false;
-    try {
-        return hasImageExtension(entry.path()) || isImageType(typeOfFile(platform::InputFile(entry.path())));
-    } catch (const Error&) {
-        return false;
-    }
+    const fs::path path(folder);
+    return path.has_filename() ? path : path.parent_path();
 }
 
-/// Names the format of the folder's files, if it is a known one.
-Error noImagesIn(const std::string& folder)
+/// How many inputs from the first on are DICOM files of one folder.
+std::size_t countDicomFiles(std::span<const Input> inputs)
 {
-    std::error_code error;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-        try {
-            if (const auto format = unsupportedFormatOf(platform::InputFile(entry.path()).head(signatureBytes))) {
-                return format->toError(fmt::format("the folder holds no images that can be read: \"{}\" is",
-                                                   entry.path().filename().string()));
-            }
-        } catch (const Error&) {
-            continue; // A subfolder, or an unreadable file
-        }
-    }
-    return {ErrorKind::File, "{}", error ? error.message() : "the folder holds no images"};
+    const fs::path folder = fs::path(inputs.front().path).parent_path();
+    return std::ranges::find_if_not(inputs,
+                                    [&](const Input& input) {
+                                        return input.planes == inputs.front().planes &&
+                                               fs::path(input.path).parent_path() == folder && isDicomFile(input.path);
+                                    }) -
+           inputs.begin();
 }
 
-std::vector<std::string> imagesIn(const std::string& folder)
+std::vector<Input> inputsOf(std::span<const std::string> paths, const PlaneSelection& planes)
 {
-    std::error_code error;
-    std::vector<std::string> paths;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-        if (isImage(entry))
-            paths.push_back(entry.path());
-    }
-    if (paths.empty())
-        throw noImagesIn(folder);
-    std::ranges::sort(paths, naturalLess);
-    return paths;
+    std::vector<Input> inputs;
+    for (const std::string& path : paths)
+        inputs.push_back({path, planes});
+    return inputs;
 }
 
 } // namespace
@@ -117,11 +118,13 @@ struct Inputs::Opened {
     OpenedFile file;
     std::vector<SelectedSeries> selected;
 
-    static Opened from(const std::string& path, const PlaneSelection& choice, OpenErrorPolicy onOpenError)
+    /// Opens the path, unless `file` is given.
+    static Opened from(const std::string& path, const PlaneSelection& choice, OpenErrorPolicy onOpenError,
+                       const std::optional<OpenedFile>& file = {})
     {
         return platform::whileReading(path, [&]() -> Opened {
             try {
-                const OpenedFile opened = openFile(path, choice);
+                const OpenedFile opened = file ? *file : openFile(path, choice);
                 return {opened, selectSeries(opened, choice)};
             } catch (const Error& error) {
                 if (onOpenError == OpenErrorPolicy::Throw)
@@ -133,24 +136,65 @@ struct Inputs::Opened {
 };
 
 Inputs::Inputs(std::span<const std::string> paths, OpenErrorPolicy onOpenError, const PlaneSelection& planes)
+    : Inputs(inputsOf(paths, planes), onOpenError)
 {
-    for (const std::string& path : paths)
-        add({path, planes}, onOpenError);
 }
 
-Inputs::Inputs(std::span<const Input> inputs, OpenErrorPolicy onOpenError)
+Inputs::Inputs(std::span<const Input> inputs, OpenErrorPolicy onOpenError, RelatedInputs related)
 {
-    for (const Input& input : inputs)
-        add(input, onOpenError);
+    while (!inputs.empty()) {
+        if (related == RelatedInputs::Separate)
+            fileOfSharedSeries_.clear();
+        const std::size_t dicomFiles = related == RelatedInputs::Join ? countDicomFiles(inputs) : 0;
+        if (dicomFiles > 1)
+            addNamedDicomFiles(inputs.first(dicomFiles), onOpenError);
+        else
+            add(inputs.front(), onOpenError);
+        inputs = inputs.subspan(std::max<std::size_t>(dicomFiles, 1));
+    }
+}
+
+// They are read as their folder would be. The first gets all the frames.
+void Inputs::addNamedDicomFiles(std::span<const Input> inputs, OpenErrorPolicy onOpenError)
+{
+    std::vector<std::string> paths(inputs.size());
+    std::ranges::transform(inputs, paths.begin(), &Input::path);
+    const fs::path parent = fs::path(paths.front()).parent_path();
+    const Input folder{parent.empty() ? fs::current_path() : parent, inputs.front().planes};
+    const int first = frameCount_;
+    for (const std::string& path : addDicomFiles(paths, folder, onOpenError))
+        addFile(path, Opened::from(path, folder.planes, onOpenError), folder);
+    if (frameCount_ == first)
+        throw Error(ErrorKind::File, "None of the DICOM files from \"{}\" on holds an image.", paths.front());
+    for (const Input& input : inputs) {
+        ranges_.push_back({&input == inputs.data() ? first : frameCount_, frameCount_});
+        given_.push_back(input);
+    }
+}
+
+std::vector<std::string> Inputs::addDicomFiles(std::span<const std::string> paths, const Input& folder,
+                                               OpenErrorPolicy onOpenError)
+{
+    DicomFiles files = platform::whileReading(folder.path, [&] { return openDicomFiles(paths); });
+    if (const std::string path = asSourcePath(folder.path); files.opened)
+        addFile(path, Opened::from(path, folder.planes, onOpenError, files.opened), folder);
+    return std::move(files.damaged);
 }
 
 void Inputs::add(const Input& input, OpenErrorPolicy onOpenError)
 {
     std::error_code ignored;
     const int first = frameCount_;
-    const std::vector<std::string> paths =
-        fs::is_directory(input.path, ignored) ? platform::whileReading(input.path, [&] { return imagesIn(input.path); })
-                                              : std::vector{input.path};
+    const bool isStore = isZarr(input.path);
+    std::vector paths{isStore ? asSourcePath(input.path) : input.path};
+    if (!isStore && fs::is_directory(input.path, ignored)) {
+        const auto listing = platform::whileReading(input.path, [&] { return FolderListing(input.path); });
+        paths = listing.images;
+        std::ranges::copy_if(addDicomFiles(listing.dicom, input, onOpenError), std::back_inserter(paths),
+                             isMarkedAsDicom);
+        if (paths.empty() && frameCount_ == first)
+            platform::whileReading(input.path, [&] { throw noImagesIn(input.path); });
+    }
     // Opening mostly waits for the disk or the network, so a folder's files are opened ahead.
     constexpr int filesAtOnce = 16;
     OrderedQueue opening(filesAtOnce, 1);
@@ -168,7 +212,10 @@ void Inputs::addFile(const std::string& path, const Opened& opened, const Input&
 {
     const auto& [file, selected] = opened;
     isCalibrated_ |= file.isCalibrated;
+    furtherFiles_.insert(file.furtherFiles.begin(), file.furtherFiles.end());
     for (const int fileStart = frameCount_; const SelectedSeries& series : selected) {
+        if (!file.series.empty() && isRepeated(file.series[series.number.value_or(0)], path, within.planes))
+            continue;
         if (constexpr int max = unknownCount - 1; series.frames->frameCount() > max - frameCount_)
             throw Error(ErrorKind::File, "With \"{}\", the inputs have more than {} frames.", path, max);
         const std::string name = sourceNameOf(path, series.number);
@@ -193,6 +240,15 @@ void Inputs::addFile(const std::string& path, const Opened& opened, const Input&
     }
 }
 
+bool Inputs::isRepeated(const StoredSeries& series, const std::string& path, const PlaneSelection& planes)
+{
+    if (series.identity.empty())
+        return false;
+    const std::string key =
+        fmt::format("{} {} {}", planes.channel.value_or(-1), planes.time.value_or(-1), series.identity);
+    return fileOfSharedSeries_.try_emplace(key, path).first->second != path;
+}
+
 // Consecutive single images of one folder form one sequence, whether the folder or its files were named.
 void Inputs::joinSequence(Source& source, const Input& within) const
 {
@@ -201,7 +257,7 @@ void Inputs::joinSequence(Source& source, const Input& within) const
         return;
     const Source& last = sources_.back();
     const bool isLastInSameInput = last.firstIndex >= (ranges_.empty() ? 0 : ranges_.back().end);
-    const bool areBothNamed = within.path == source.path && given_.back().path == last.path;
+    const bool areBothNamed = within.path == source.path && !given_.empty() && given_.back().path == last.path;
     const bool isNeighbour = within.path == source.path
                                  ? areBothNamed && fs::path(last.path).parent_path().lexically_normal() ==
                                                        fs::path(source.path).parent_path().lexically_normal()
@@ -253,6 +309,10 @@ std::vector<std::string> Inputs::files() const
         if (source.firstPage == 0)
             paths.push_back(source.path);
     }
+    std::set<std::string> further = furtherFiles_;
+    for (const std::string& path : paths)
+        further.erase(path);
+    paths.insert(paths.end(), further.begin(), further.end());
     return paths;
 }
 

@@ -2,6 +2,8 @@
 
 #include "engine/io/opened_file.h"
 
+#include <map>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -13,6 +15,12 @@ enum class OpenErrorPolicy {
     Defer, ///< Count it as one frame, and throw when that frame is read
 };
 
+/// What to do with inputs that are parts of one dataset: DICOM slices of one folder, or the files of an OME dataset.
+enum class RelatedInputs {
+    Join,     ///< Read the dataset once. The first of them gets its frames.
+    Separate, ///< Read each as if it were the only input
+};
+
 /// A FrameSource that concatenates several files and folders, numbering their frames from 0.
 class Inputs : public FrameSource {
 public:
@@ -20,7 +28,7 @@ public:
     /// its images in natural sort order. Throws an Error that names the file.
     explicit Inputs(std::span<const std::string> paths, OpenErrorPolicy onOpenError = OpenErrorPolicy::Throw,
                     const PlaneSelection& planes = {});
-    Inputs(std::span<const Input> inputs, OpenErrorPolicy onOpenError);
+    Inputs(std::span<const Input> inputs, OpenErrorPolicy onOpenError, RelatedInputs related = RelatedInputs::Join);
 
     int frameCount() const override { return frameCount_; }
     Frame read(int index, const Allocator& allocate) override;
@@ -58,12 +66,22 @@ public:
     /// The frame range of each input in given().
     const std::vector<FrameRange>& ranges() const { return ranges_; }
 
+    /// Each source's path, and then the further files that are read.
     std::vector<std::string> files() const;
 
 private:
     struct Opened;
 
     void add(const Input& input, OpenErrorPolicy onOpenError);
+    void addNamedDicomFiles(std::span<const Input> inputs, OpenErrorPolicy onOpenError);
+
+    /// Adds their series as sources of the folder. Returns the files that are damaged.
+    std::vector<std::string> addDicomFiles(std::span<const std::string> paths, const Input& folder,
+                                           OpenErrorPolicy onOpenError);
+
+    /// Whether another file has already given this series.
+    bool isRepeated(const StoredSeries& series, const std::string& path, const PlaneSelection& planes);
+
     void addFile(const std::string& path, const Opened& opened, const Input& within);
     void joinSequence(Source& source, const Input& within) const;
     Frame readBy(Frame (FrameSource::*method)(int, const Allocator&), int index, const Allocator& allocate) const;
@@ -71,6 +89,8 @@ private:
     std::vector<Input> given_;
     std::vector<Source> sources_;
     std::vector<FrameRange> ranges_;
+    std::set<std::string> furtherFiles_;
+    std::map<std::string, std::string> fileOfSharedSeries_;
     int frameCount_ = 0;
     bool isCalibrated_ = false;
     std::optional<double> frameRate_, statedRate_;

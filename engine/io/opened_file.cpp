@@ -19,7 +19,7 @@ class SeriesFrames : public FrameSource {
 public:
     SeriesFrames(const OpenedFile& file, const StoredSeries& stored, const SeriesInfo& all,
                  const PlaneSelection& choice)
-        : pages_(file.pages), planes_(stored.planes), statesAxes_(!file.series.empty()),
+        : pages_(file.pages), planes_(stored.planes), seconds_(stored.times), statesAxes_(!file.series.empty()),
           channels_(rangeOf(choice.channel, stored.planes.channels * file.channelsPerPage, "channel")),
           times_(statesAxes_ ? rangeOf(choice.time, all.times, "time point") : FrameRange{0, all.times}),
           channelsPerPage_(file.channelsPerPage), isChannelChosen_(choice.channel.has_value())
@@ -53,7 +53,7 @@ public:
                            time, isHyperstack};
         }
         if (info_->frameInterval && planes_.times > 1) {
-            frame.time = time * *info_->frameInterval;
+            frame.time = seconds_.empty() ? time * *info_->frameInterval : seconds_[time];
             frame.rate = 1 / *info_->frameInterval;
         }
         return frame;
@@ -90,6 +90,7 @@ private:
 
     std::shared_ptr<FrameSource> pages_;
     Hyperstack planes_;
+    std::vector<double> seconds_;
     bool statesAxes_;
     FrameRange channels_, times_;
     int channelsPerPage_;
@@ -124,6 +125,18 @@ Hyperstack Hyperstack::inOrder(int channels, int slices, int times, std::string_
         stack.pages[stack.indexOf(position[0], position[1], position[2])] = page;
     }
     return stack;
+}
+
+bool StoredSeries::setTimes(const std::vector<double>& seconds)
+{
+    if (planes.times < 2 || std::ssize(seconds) != planes.times || !std::isfinite(seconds.back() - seconds.front()) ||
+        std::ranges::adjacent_find(seconds, std::not_fn(std::less())) != seconds.end())
+        return false;
+    times.clear();
+    for (const double time : seconds)
+        times.push_back(time - seconds.front());
+    frameInterval = times.back() / (planes.times - 1);
+    return true;
 }
 
 std::vector<SelectedSeries> selectSeries(const OpenedFile& file, const PlaneSelection& choice)

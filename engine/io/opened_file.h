@@ -30,14 +30,21 @@ struct StoredSeries {
     std::vector<Channel> channels; ///< May be shorter than the number of channels
     std::optional<double> frameInterval;
     Acquisition acquisition;
+    std::vector<double> times; ///< Seconds from the first time point to each. If empty, they are `frameInterval` apart.
+    std::string identity;      ///< For a series that several files lead to: the same from each of them
+
+    /// Sets `times`, and `frameInterval` to their mean step. Does nothing and returns false unless there is a time for
+    /// each of several time points, and they increase.
+    bool setTimes(const std::vector<double>& seconds);
 };
 
 /// What a reader returns for a file.
 struct OpenedFile {
     std::shared_ptr<FrameSource> pages;
-    std::vector<StoredSeries> series; ///< Empty if the file states no axes. Its pages then count as time.
-    bool isCalibrated = false;        ///< Its frames have a pixel size
-    int channelsPerPage = 1;          ///< Of samples that are separate measurements. RGB counts as one.
+    std::vector<StoredSeries> series;      ///< Empty if the file states no axes. Its pages then count as time.
+    bool isCalibrated = false;             ///< Its frames have a pixel size
+    int channelsPerPage = 1;               ///< Of samples that are separate measurements. RGB counts as one.
+    std::vector<std::string> furtherFiles; ///< That its pages or metadata come from
 };
 
 /// The frames that a selection takes from one series.

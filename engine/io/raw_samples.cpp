@@ -1,5 +1,9 @@
 #include "engine/io/raw_samples.h"
 
+#include "engine/data/opencv_view.h"
+
+#include <opencv2/core.hpp>
+
 #include <cmath>
 #include <limits>
 
@@ -73,6 +77,18 @@ double RawFormat::valueAt(const std::byte* bytes, std::size_t index) const
     if (bits == 32)
         return std::bit_cast<float>(static_cast<std::uint32_t>(word));
     return bits == 16 ? narrowFloat(word, 5, 10) : narrowFloat(word, 7, 16);
+}
+
+Image withChannels(const Image& image, std::span<const int> order, const Allocator& allocate)
+{
+    Image result({image.shape().width, image.shape().height, static_cast<int>(order.size())}, image.type(), allocate);
+    std::vector<int> fromTo;
+    for (int to = 0; const int from : order)
+        fromTo.insert(fromTo.end(), {from, to++});
+    const cv::Mat source = asMat(image);
+    cv::Mat target = asMat(result);
+    cv::mixChannels(&source, 1, &target, 1, fromTo.data(), order.size());
+    return result;
 }
 
 } // namespace ocellus::io

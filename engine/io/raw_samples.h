@@ -26,4 +26,7 @@ struct RawFormat {
     double valueAt(const std::byte* bytes, std::size_t index) const;
 };
 
+/// An image whose channel i is channel `order[i]` of the given one.
+Image withChannels(const Image& image, std::span<const int> order, const Allocator& allocate = allocateOnHeap);
+
 } // namespace ocellus::io

@@ -17,8 +17,6 @@ constexpr std::string_view viaRendering = "Export its images as PNG or TIFF";
 constexpr std::string_view viaCamera = "Export it as TIFF or AVI from the camera's software";
 constexpr std::string_view viaRawConverter = "Develop it to a 16-bit TIFF";
 constexpr std::string_view viaUnpacking = "Unpack it first";
-constexpr UnsupportedFormat dicomFormat{"a DICOM", viaBioFormats};
-constexpr std::size_t dicomPreambleSize = 128;
 constexpr std::string_view canonRawSignature = "II*\0\x10\0\0\0CR\x02\0"sv;
 
 struct FormatSignature {
@@ -28,9 +26,6 @@ struct FormatSignature {
 };
 
 constexpr auto formatSignatures = std::to_array<FormatSignature>({
-    {dicomPreambleSize, "DICM", dicomFormat},
-    {0, "ZISRAWFILE", {"a Zeiss CZI", viaBioFormats}},
-    {0, "\xDA\xCE\xBE\x0A", {"a Nikon ND2", viaBioFormats}},
     {0, "OLYMPUSRAWFORMAT", {"an Olympus OIR", viaBioFormats}},
     {0, "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", {"an OLE compound (OIB, ZVI or Office)", viaBioFormats}},
     {0, "DCIMG", {"a Hamamatsu DCIMG", viaBioFormats}},
@@ -77,19 +72,6 @@ bool hasBytesAt(std::string_view head, std::size_t offset, std::string_view byte
     return offset <= head.size() && head.substr(offset).starts_with(bytes);
 }
 
-/// A data set with no preamble starts with an early element of group 2 or 8, and then its type or a short length.
-bool isBareDicom(std::string_view head)
-{
-    constexpr std::uint32_t maxElement = 0x20;
-    constexpr std::uint32_t maxLength = 128;
-    const std::uint32_t group = littleEndian(head, 0, 2);
-    if ((group != 2 && group != 8) || littleEndian(head, 2, 2) > maxElement)
-        return false;
-    const std::uint32_t length = littleEndian(head, 4, 4);
-    return std::ranges::count(std::array{"UL"sv, "OB"sv, "CS"sv, "UI"sv, "DA"sv}, head.substr(4, 2)) > 0 ||
-           (length <= maxLength && length % 2 == 0);
-}
-
 /// Formats that no single byte signature identifies.
 std::optional<UnsupportedFormat> formatByStructure(std::string_view head)
 {
@@ -97,10 +79,10 @@ std::optional<UnsupportedFormat> formatByStructure(std::string_view head)
     const auto holds = [head](std::string_view text) { return head.find(text) != std::string_view::npos; };
     if (head.size() < minSize)
         return std::nullopt;
-    if (isBareDicom(head))
-        return dicomFormat;
     if (head.starts_with("\x70\0\0\0"sv) && head[8] == '\x2A')
-        return UnsupportedFormat{"a Leica LIF", viaBioFormats};
+        return UnsupportedFormat{
+            "a Leica LIF",
+            "Export it as TIFF from LAS X, or convert it to OME-TIFF with Fiji or Bio-Formats' bfconvert"};
     if ((head.starts_with("\0\0\0\3"sv) && bigEndian(head, 8, 4) == 1) ||
         (head.starts_with("\0\0\0\4"sv) && bigEndian(head, 12, 4) == 1))
         return UnsupportedFormat{"a Gatan DigitalMicrograph", viaBioFormats};
@@ -131,7 +113,7 @@ std::optional<UnsupportedFormat> unsupportedFormatOf(std::string_view head)
 
 bool onlyStartsAsTiff(std::string_view head)
 {
-    return hasBytesAt(head, dicomPreambleSize, "DICM\x02\0"sv) || head.starts_with(canonRawSignature);
+    return head.starts_with(canonRawSignature);
 }
 
 } // namespace ocellus::io

@@ -8,7 +8,7 @@ namespace ocellus::io {
 
 /// A well-known format that Ocellus does not read.
 struct UnsupportedFormat {
-    std::string_view name;   ///< With its article, as in "a DICOM"
+    std::string_view name;   ///< With its article, as in "a FITS"
     std::string_view advice; ///< How to make a file that Ocellus reads
 
     /// `subject` starts the sentence, as in "it is".

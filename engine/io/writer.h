@@ -33,6 +33,8 @@ protected:
     /// For a writer that passes its frames on to another, and overrides close().
     Writer() = default;
 
+    explicit Writer(std::unique_ptr<platform::StagedFile> file) : file_(std::move(file)) {}
+
     platform::StagedFile& file() const { return *file_; }
     virtual void finish() {}
 

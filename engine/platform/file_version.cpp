@@ -32,7 +32,7 @@ std::string fileVersionOf(const std::string& path)
     std::set<std::string> files;
     for (fs::directory_iterator entry(path, error); !error && entry != fs::directory_iterator();
          entry.increment(error)) {
-        if (const std::string name = entry->path().filename(); !name.starts_with('.'))
+        if (const std::string name = entry->path().filename(); !name.starts_with('.') || name == ".zattrs")
             files.insert(name + '/' + inodeVersionOf(entry->path()));
     }
     return digestOf(fmt::format("{}", fmt::join(files, "/")));

@@ -3,6 +3,7 @@
 #include "engine/base/text.h"
 #include "engine/platform/environment.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -21,6 +22,12 @@ fs::path appFolder(const char* variable, const char* underHome)
 {
     const fs::path folder = environmentVariable(variable).value_or("");
     return (folder.empty() ? fs::path(homeFolder()) / underHome : folder) / "ocellus";
+}
+
+std::string nextStagingPath(const std::string& target)
+{
+    static std::atomic<unsigned> serial = 0;
+    return fs::path(target).replace_filename(fmt::format(".ocellus-{}-{}.part", ::getpid(), serial++));
 }
 
 } // namespace
@@ -70,21 +77,29 @@ std::string InputFile::all(std::size_t limit) const
     return head(size_);
 }
 
-StagedFile::StagedFile(std::string path) : path_(std::move(path))
+StagedFile::StagedFile(std::string path, Kind kind) : path_(std::move(path)), kind_(kind)
 {
     std::error_code ignored;
     const fs::file_status existing = fs::status(path_, ignored);
-    if (fs::exists(existing) && !fs::is_regular_file(existing))
+    if (kind == Kind::Folder && fs::exists(existing) && !fs::is_directory(existing))
+        throw failure("it is not a folder");
+    if (kind == Kind::File && fs::exists(existing) && !fs::is_regular_file(existing))
         throw failure(fs::is_directory(existing) ? "it is a folder" : "it is not a regular file");
 
     // Replace the file that a link leads to, and keep the link.
     target_ = fs::exists(existing) ? fs::canonical(path_).string() : path_;
-    static std::atomic<unsigned> serial = 0;
-    do {
-        stagingPath_ = fs::path(target_).replace_filename(fmt::format(".ocellus-{}-{}.part", ::getpid(), serial++));
+    const auto create = [this] {
+        if (kind_ == Kind::Folder)
+            return ::mkdir(stagingPath_.c_str(), ACCESSPERMS) == 0;
         stream_ = std::fopen(stagingPath_.c_str(), "wbxe");
-    } while (!stream_ && errno == EEXIST);
-    if (!stream_)
+        return stream_ != nullptr;
+    };
+    bool isCreated = false;
+    do {
+        stagingPath_ = nextStagingPath(target_);
+        isCreated = create();
+    } while (!isCreated && errno == EEXIST);
+    if (!isCreated)
         throw failure(errno == ENOENT ? "its folder does not exist" : errnoMessage());
     if (fs::exists(existing))
         fs::permissions(stagingPath_, existing.permissions() | fs::perms::owner_write, ignored);
@@ -94,8 +109,8 @@ StagedFile::~StagedFile()
 {
     if (stream_)
         std::fclose(stream_);
-    if (!stagingPath_.empty())
-        ::unlink(stagingPath_.c_str());
+    if (std::error_code ignored; !stagingPath_.empty())
+        fs::remove_all(stagingPath_, ignored);
 }
 
 void StagedFile::append(std::span<const std::byte> bytes)
@@ -113,6 +128,12 @@ void StagedFile::overwrite(std::uint64_t offset, std::string_view text)
 
 void StagedFile::close()
 {
+    if (kind_ == Kind::Folder) {
+        // One call for the file system costs less than one for each of many small files.
+        const std::unique_ptr<DIR, int (*)(DIR*)> folder(::opendir(stagingPath_.c_str()), ::closedir);
+        if (!folder || ::syncfs(::dirfd(folder.get())) != 0)
+            throw failure(errnoMessage());
+    }
     if (!stream_)
         return;
     if (std::fflush(stream_) != 0 || ::fsync(::fileno(stream_)) != 0 ||
@@ -123,9 +144,26 @@ void StagedFile::close()
 void StagedFile::commit()
 {
     close();
-    if (std::rename(stagingPath_.c_str(), target_.c_str()) != 0)
+    if (std::error_code ignored; kind_ == Kind::Folder && fs::exists(target_, ignored))
+        replaceFolder();
+    else if (std::rename(stagingPath_.c_str(), target_.c_str()) != 0)
         throw failure(errnoMessage());
     stagingPath_.clear();
+}
+
+// A rename cannot replace a folder that has contents, so the old one is first moved aside.
+void StagedFile::replaceFolder()
+{
+    const std::string old = nextStagingPath(target_);
+    if (std::rename(target_.c_str(), old.c_str()) != 0)
+        throw failure(errnoMessage());
+    if (std::rename(stagingPath_.c_str(), target_.c_str()) != 0) {
+        const std::string cause = errnoMessage();
+        std::rename(old.c_str(), target_.c_str());
+        throw failure(cause);
+    }
+    std::error_code ignored;
+    fs::remove_all(old, ignored);
 }
 
 Error StagedFile::failure(std::string_view cause) const

@@ -50,7 +50,10 @@ private:
 /// that name is untouched. Without commit(), the temporary file is removed.
 class StagedFile {
 public:
-    explicit StagedFile(std::string path);
+    /// A folder is filled through stagingPath(). It replaces an existing folder with all its contents.
+    enum class Kind { File, Folder };
+
+    explicit StagedFile(std::string path, Kind kind = Kind::File);
     ~StagedFile();
     StagedFile(const StagedFile&) = delete;
     StagedFile& operator=(const StagedFile&) = delete;
@@ -75,7 +78,10 @@ public:
     Error failure(std::string_view cause) const;
 
 private:
+    void replaceFolder();
+
     std::string path_;
+    Kind kind_;
     std::string target_;
     std::string stagingPath_;
     std::FILE* stream_ = nullptr;

@@ -15,6 +15,17 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFMPEG REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswscale)
 pkg_check_modules(MINIZIP REQUIRED IMPORTED_TARGET minizip)
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(COMPRESSION REQUIRED IMPORTED_TARGET blosc libzstd zlib)
+pkg_check_modules(JXR REQUIRED IMPORTED_TARGET libjxr)
+
+# GDCM's own CMake files fail unless its bindings for other languages are installed too.
+find_path(GDCM_INCLUDE_DIR gdcmReader.h PATH_SUFFIXES gdcm-3.0 REQUIRED)
+add_library(GDCM::GDCM INTERFACE IMPORTED)
+target_include_directories(GDCM::GDCM INTERFACE ${GDCM_INCLUDE_DIR})
+foreach(module MSFF DSED Common)
+    find_library(GDCM_${module}_LIBRARY gdcm${module} REQUIRED)
+    target_link_libraries(GDCM::GDCM INTERFACE ${GDCM_${module}_LIBRARY})
+endforeach()
 
 # OpenCV's own CMake files come only with the package that installs all of its modules.
 find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)

@@ -15,14 +15,6 @@ private Q_SLOTS:
         QTest::addColumn<QByteArray>("start");
         QTest::addColumn<QString>("name");
         const auto hex = [](const char* digits) { return QByteArray::fromHex(digits); };
-        const QByteArray dicom = "DICM" + hex("02000000 554c0400");
-        QTest::newRow("DICOM") << QByteArray(128, '\0') + dicom << "DICOM";
-        QTest::newRow("TIFF preamble") << hex("49492a00 08000000").leftJustified(128, '\0') + dicom << "DICOM";
-        QTest::newRow("no preamble") << hex("08000500 43530a00") + "ISO_IR 100"
-                                     << "DICOM";
-        QTest::newRow("no preamble, implicit types") << hex("08000000 04000000") << "DICOM";
-        QTest::newRow("CZI") << QByteArray("ZISRAWFILE") << "CZI";
-        QTest::newRow("ND2") << hex("dacebe0a") << "ND2";
         QTest::newRow("LIF") << hex("70000000 11220000 2a") << "LIF";
         QTest::newRow("HDF5") << hex("894844460d0a1a0a") << "HDF5";
         QTest::newRow("FITS") << QByteArray("SIMPLE  =                    T") << "FITS";
@@ -53,8 +45,8 @@ private Q_SLOTS:
     {
         const TempDir tempDir;
         const std::vector folder{tempDir.folder().toStdString()};
-        tempDir.write("1.dcm", QByteArray(128, '\0') + "DICM");
-        VERIFY_CONTAINS(errorOf([&] { io::Inputs{folder}; }), "\"1.dcm\" is a DICOM file");
+        tempDir.write("1.fits", "SIMPLE  =                    T");
+        VERIFY_CONTAINS(errorOf([&] { io::Inputs{folder}; }), "\"1.fits\" is a FITS file");
         tempDir.write("2.png", randomImage({2, 2}, SampleType::UInt8));
         QCOMPARE(io::Inputs(folder).frameCount(), 1);
     }

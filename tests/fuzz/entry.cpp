@@ -9,41 +9,12 @@
 #include "engine/ops/formula/formula.h"
 #include "engine/ops/operation.h"
 #include "engine/shards/merge.h"
+#include "tests/fuzz/target.h"
 
-#include <QTemporaryDir>
-
-#include <fstream>
-
-namespace ocellus {
+namespace ocellus::fuzz {
 namespace {
 
 constexpr int pages = 24;
-
-std::string pathOf(const char* name)
-{
-    static const QTemporaryDir folder;
-    return folder.filePath(name).toStdString();
-}
-
-std::string asFile(std::string_view bytes)
-{
-    std::ofstream(pathOf("input"), std::ios::binary) << bytes;
-    return pathOf("input");
-}
-
-void require(bool condition)
-{
-    if (!condition)
-        std::abort();
-}
-
-void ignoreError(const std::function<void()>& read)
-{
-    try {
-        read();
-    } catch (const Error&) {
-    }
-}
 
 void requireEachPageOnce(const std::optional<io::Hyperstack>& stack)
 {
@@ -121,11 +92,6 @@ void readOme(std::string_view bytes)
     }
 }
 
-struct Target {
-    std::string_view name;
-    void (*read)(std::string_view bytes);
-};
-
 constexpr std::array<Target, 8> targets{{{"weights", readWeights},
                                          {"formula", readFormula},
                                          {"npy", readNpy},
@@ -136,13 +102,11 @@ constexpr std::array<Target, 8> targets{{{"weights", readWeights},
                                          {"ome", readOme}}};
 
 } // namespace
-} // namespace ocellus
+} // namespace ocellus::fuzz
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size)
 {
-    using namespace ocellus;
-    static const Target& target = findByName(targets, "parser", qgetenv("OCELLUS_FUZZ").toStdString(), &Target::name);
-    ignoreError([&] { target.read({data, size}); });
+    ocellus::fuzz::runTarget(ocellus::fuzz::targets, {data, size});
     return 0;
 }

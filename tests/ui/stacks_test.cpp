@@ -1,5 +1,6 @@
 #include "tests/support/harness.h"
 #include "tests/support/images.h"
+#include "tests/support/instrument_files.h"
 #include "tests/support/suite.h"
 #include "tests/support/tables.h"
 #include "tests/ui/fixture.h"
@@ -9,6 +10,7 @@
 #include "ui/render/annotate.h"
 
 #include <QComboBox>
+#include <QDir>
 #include <QSignalSpy>
 
 namespace ocellus::test {
@@ -62,6 +64,23 @@ private Q_SLOTS:
         user().choose("Method", "Min");
         QVERIFY(user().waitForResult());
         QCOMPARE(relativeError(preview().result.image, numberedStack().front()), 0);
+    }
+
+    void dicomFolderIsDroppedAndSavedAsZarr()
+    {
+        QVERIFY(QDir(tempDir().folder()).mkdir("scan"));
+        for (const int z : {2, 0, 1})
+            tempDir().write(QString("scan/%1").arg(5 - z),
+                            DicomBuilder(static_cast<qint16>(10 + z)).placeAt(z).bytes());
+        user().drop(tempDir().path("scan"));
+        QVERIFY(user().waitForResult());
+        QCOMPARE(preview().result.image.at(0, 0), 10);
+        user().exportAs("Filtered pixels", tempDir().path("out.zarr"), [&] { user().choose("Frames", "All 3"); });
+
+        user().drop(tempDir().path("out.zarr"));
+        QTRY_VERIFY_WITH_TIMEOUT(
+            controllers().previews.preview() && preview().result.frame.source.ends_with("out.zarr"), timeoutMs);
+        QVERIFY(workspace().frameCount() == 3 && preview().result.frame.pixelSize == PixelSize({500, 250, 1000}));
     }
 
     void detectionsInSliceCanBeHoveredAndSelected()

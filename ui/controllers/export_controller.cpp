@@ -61,7 +61,8 @@ void ExportController::runExport(const DeviceController::Executors& executors, c
         // Reopen the sources, so that scrubbing does not seek the export's video decoder.
         std::vector<Input> files(request.sources.size());
         std::ranges::transform(request.sources, files.begin(), &model::SourceEntry::input);
-        const auto inputs = std::make_shared<io::Inputs>(files, io::OpenErrorPolicy::Defer);
+        const auto inputs =
+            std::make_shared<io::Inputs>(files, io::OpenErrorPolicy::Defer, io::RelatedInputs::Separate);
         const auto locate = [&](int frame) {
             const auto range = std::ranges::upper_bound(inputs->ranges(), frame, {}, &FrameRange::end);
             return range == inputs->ranges().end()

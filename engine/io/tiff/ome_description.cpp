@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "engine/data/units.h"
+#include "engine/io/plane_grid.h"
 
 #include <pugixml.hpp>
 
@@ -217,7 +218,113 @@ std::optional<Hyperstack> mapPlanesToPages(Hyperstack stack, const std::vector<O
     return stack;
 }
 
+OmeImage describeOmeImage(const OmePixels& pixels)
+{
+    return {pixels.imageName,
+            omePixelSize(pixels.element),
+            {},
+            omeChannels(pixels.element),
+            omeFrameInterval(pixels.element),
+            omeAcquisition(pixels.element)};
+}
+
+/// As Hyperstack::inOrder() takes it. Empty if it is not valid.
+std::string dimensionOrderOf(const OmePixels& pixels)
+{
+    const std::string order = replaced(toLower(pixels.element.attribute("DimensionOrder").value()), "xy", "");
+    return std::ranges::is_permutation(order, std::string_view("czt")) ? order : "";
+}
+
+/// A run with no UUID element is in the file that holds the XML.
+OmeDataset::File fileOfRun(const OmePlaneRun& run, const OmeDataset::File& own)
+{
+    const std::vector<pugi::xml_node> ids = childrenNamed(run.element, "UUID");
+    if (ids.empty())
+        return own;
+    const std::string uuid(trimmed(ids.front().child_value()));
+    return {ids.front().attribute("FileName").as_string(uuid == own.uuid ? own.name.c_str() : ""), uuid};
+}
+
+/// Each run ends where the next one starts, at the latest.
+std::vector<OmeDataset::Plane> planesOfRuns(const Hyperstack& stack, const std::vector<OmePlaneRun>& runs,
+                                            const std::function<int(const OmePlaneRun&)>& fileOf)
+{
+    std::map<int, const OmePlaneRun*> byFirstPlane;
+    for (const OmePlaneRun& run : runs) {
+        const int channel = numberOf(run.element, "FirstC", 0);
+        const int slice = numberOf(run.element, "FirstZ", 0);
+        const int time = numberOf(run.element, "FirstT", 0);
+        if (channel >= stack.channels || slice >= stack.slices || time >= stack.times)
+            throw Error(ErrorKind::File, "its OME metadata has a TiffData outside its image");
+        byFirstPlane[stack.pages[stack.indexOf(channel, slice, time)]] = &run;
+    }
+    std::vector<OmeDataset::Plane> planes(stack.pages.size());
+    for (auto next = byFirstPlane.begin(); next != byFirstPlane.end();) {
+        const auto [first, run] = *next++;
+        const int room = (next == byFirstPlane.end() ? static_cast<int>(planes.size()) : next->first) - first;
+        const FrameRange directories = pagesOfRun(*run, room, maxPlanes);
+        const int file = fileOf(*run);
+        for (int i = 0; i < directories.size(); ++i)
+            planes[first + i] = {file, directories.begin + i};
+    }
+    return planes;
+}
+
 } // namespace
+
+OmeLinks OmeLinks::parse(std::string_view text)
+{
+    pugi::xml_document xml;
+    xml.load_buffer(text.data(), text.size());
+    OmeLinks links;
+    for (const pugi::xml_node root : childrenNamed(xml, "OME")) {
+        links.uuid = root.attribute("UUID").value();
+        for (const pugi::xml_node link : childrenNamed(root, "BinaryOnly"))
+            links.metadataFile = link.attribute("MetadataFile").value();
+        for (const OmePixels& image : readOmeImages(root, "")) {
+            const auto fileOf = [&](const OmePlaneRun& run) { return fileOfRun(run, {"", links.uuid}); };
+            links.namesSeveralFiles |=
+                std::ranges::adjacent_find(image.runs, std::not_equal_to(), fileOf) != image.runs.end();
+        }
+    }
+    return links;
+}
+
+OmeDataset OmeDataset::parse(std::string_view text, const std::string& fileName)
+{
+    pugi::xml_document xml;
+    if (const pugi::xml_parse_result result = xml.load_buffer(text.data(), text.size()); !result)
+        throw Error(ErrorKind::File, "its OME metadata is damaged: {}", toLower(result.description()));
+    const pugi::xml_node root = xml.document_element();
+    const File own{fileName, root.attribute("UUID").value()};
+
+    OmeDataset dataset;
+    std::map<File, int> indexOfFile;
+    const auto fileOf = [&](const OmePlaneRun& run) {
+        const auto [entry, isNew] = indexOfFile.try_emplace(fileOfRun(run, own), static_cast<int>(indexOfFile.size()));
+        if (isNew)
+            dataset.files.push_back(entry->first);
+        return entry->second;
+    };
+    PlaneCounter counter;
+    for (const OmePixels& pixels : readOmeImages(root, fileName)) {
+        if (pixels.runs.empty())
+            continue;
+        const int channels = numberOf(pixels.element, "SizeC", 0) / pixels.samplesPerPixel;
+        const int slices = numberOf(pixels.element, "SizeZ", 0);
+        const int times = numberOf(pixels.element, "SizeT", 0);
+        const std::string order = dimensionOrderOf(pixels);
+        if (std::min({channels, slices, times}) < 1 || order.empty())
+            throw Error(ErrorKind::File, "its OME metadata has an image with no valid sizes or DimensionOrder");
+        counter.addSeries(1.0 * channels * slices * times);
+        Image image{describeOmeImage(pixels)};
+        image.described.hyperstack = Hyperstack::inOrder(channels, slices, times, order);
+        image.planes = planesOfRuns(*image.described.hyperstack, pixels.runs, fileOf);
+        if (std::ranges::any_of(image.planes, [](const Plane& plane) { return plane.file >= 0; }))
+            dataset.images.push_back(std::move(image));
+    }
+    return dataset;
+}
 
 std::optional<OmeDescription> OmeDescription::parse(std::string_view text, int pages, const std::string& fileName)
 {
@@ -248,14 +355,9 @@ std::optional<OmeDescription> OmeDescription::parse(std::string_view text, int p
             hasPages |= assignFreePages(description.imageIndexOfPage, {0, pages}, index);
         if (!hasPages)
             continue;
-        OmeImage& image = description.images.emplace_back(OmeImage{pixels.imageName,
-                                                                   omePixelSize(pixels.element),
-                                                                   {},
-                                                                   omeChannels(pixels.element),
-                                                                   omeFrameInterval(pixels.element),
-                                                                   omeAcquisition(pixels.element)});
-        const std::string order = replaced(toLower(pixels.element.attribute("DimensionOrder").value()), "xy", "");
-        if (planes >= 1 && planes <= pages && std::ranges::is_permutation(order, std::string_view("czt")))
+        OmeImage& image = description.images.emplace_back(describeOmeImage(pixels));
+        const std::string order = dimensionOrderOf(pixels);
+        if (planes >= 1 && planes <= pages && !order.empty())
             image.hyperstack =
                 mapPlanesToPages(Hyperstack::inOrder(channels, slices, times, order), pixels.runs, pages);
     }

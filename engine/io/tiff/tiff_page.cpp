@@ -172,4 +172,15 @@ Image readTiffPage(TiffFile& file, int plane, const TiffInterpretation& interpre
     return applyOrientation(readAsStored(file, plane, interpretation, allocate), tiffOrientationOf(file), allocate);
 }
 
+Frame readTiffFrame(TiffFile& file, int plane, const TiffInterpretation& interpretation,
+                    std::optional<PixelSize> pixelSize, const Allocator& allocate)
+{
+    const Orientation orientation = tiffOrientationOf(file);
+    if (pixelSize && orientation.transposed)
+        std::swap(pixelSize->x, pixelSize->y);
+    return {.image = readTiffPage(file, plane, interpretation, allocate),
+            .pixelSize = pixelSize,
+            .tiffOrientation = orientation};
+}
+
 } // namespace ocellus::io

@@ -18,4 +18,8 @@ Orientation tiffOrientationOf(const TiffFile& file);
 /// Reads one plane of the current directory, with its orientation applied.
 Image readTiffPage(TiffFile& file, int plane, const TiffInterpretation& interpretation, const Allocator& allocate);
 
+/// Likewise, with the pixel size turned as the pixels are.
+Frame readTiffFrame(TiffFile& file, int plane, const TiffInterpretation& interpretation,
+                    std::optional<PixelSize> pixelSize, const Allocator& allocate);
+
 } // namespace ocellus::io

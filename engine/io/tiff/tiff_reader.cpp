@@ -1,6 +1,7 @@
 #include "engine/io/tiff/tiff_reader.h"
 
 #include "engine/io/tiff/imagej_channels.h"
+#include "engine/io/tiff/ome_dataset_reader.h"
 #include "engine/io/tiff/tiff_directories.h"
 #include "engine/io/tiff/tiff_instruments.h"
 #include "engine/io/tiff/tiff_layout.h"
@@ -56,11 +57,7 @@ public:
         const int plane = index - image.firstFrame;
         TiffFile file(path_, plane > 0 ? readLaterPlaneMode : readHeaderMode);
         file.seek(image.offset);
-        Frame frame{.image = readTiffPage(file, plane, interpretation_, allocate),
-                    .pixelSize = image.pixelSize,
-                    .tiffOrientation = tiffOrientationOf(file)};
-        if (frame.pixelSize && frame.tiffOrientation.transposed)
-            std::swap(frame.pixelSize->x, frame.pixelSize->y);
+        Frame frame = readTiffFrame(file, plane, interpretation_, image.pixelSize, allocate);
         if (frameCount_ > 1)
             frame.plane = PlanePosition{.slice = index};
         return frame;
@@ -128,6 +125,8 @@ OpenedFile openTiff(const std::string& path)
 {
     TiffFile file(path, readMode);
     const std::string description(file.text(TIFFTAG_IMAGEDESCRIPTION));
+    if (std::optional<OpenedFile> dataset = openOmeDataset(path, description))
+        return std::move(*dataset);
     const std::optional<ImageJDescription> imageJ = ImageJDescription::parse(description);
     const bool imageJStatesUnit = imageJ && !imageJ->xUnit.empty();
     const std::optional<PixelSize> imageJSize = imageJStatesUnit ? imageJPixelSize(file, *imageJ) : std::nullopt;

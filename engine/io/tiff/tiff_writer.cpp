@@ -4,6 +4,7 @@
 #include "engine/io/tiff/imagej_description.h"
 #include "engine/io/tiff/tiff_file.h"
 #include "engine/io/tiff/tiff_pyramid.h"
+#include "engine/io/written_axes.h"
 
 #include <cerrno>
 
@@ -32,7 +33,7 @@ public:
             for (int channel = 0; channel < (isOnePage ? 1 : channels); ++channel)
                 writePage(isOnePage ? result.image : result.image.channel(channel), result.imagePixelSize());
         });
-        countFrame(result.frame);
+        written_.add(result.frame);
     }
 
 private:
@@ -65,38 +66,27 @@ private:
         const bool isBig = (first.image.bytes().size() + (channels + 1) * directoryBytes) * frameCount_ > classicLimit;
         tiff_ = std::make_unique<TiffFile>(file().stagingPath(), isBig ? "w8" : "w");
 
-        series_ = first.frame.series;
+        const std::shared_ptr<const SeriesInfo>& series = first.frame.series;
         pixelSize_ = first.imagePixelSize();
-        firstIndex_ = first.frame.index;
-        axes_.channels = series_ ? series_->channels : std::vector<Channel>();
+        axes_.channels = series ? series->channels : std::vector<Channel>();
         axes_.channels.resize(channels);
         if (first.frame.rate)
             axes_.frameInterval = 1 / *first.frame.rate;
 
         // Reserve room for the description.
-        isDescribed_ = pixelSize_ || channels > 0 || (frameCount_ > 1 && (series_ || axes_.frameInterval));
+        isDescribed_ = pixelSize_ || channels > 0 || (frameCount_ > 1 && (series || axes_.frameInterval));
         if (isDescribed_)
             tiff_->set(TIFFTAG_IMAGEDESCRIPTION, std::string(descriptionLength, '\n').c_str());
         writeImageJChannels(*tiff_, axes_.channels);
     }
 
-    void countFrame(const Frame& frame)
-    {
-        const bool startsWholeStack = frames_ > 0 || !frame.plane || frame.plane->slice == 0;
-        isOneSeries_ &= frame.series == series_ && frame.index == firstIndex_ + frames_ &&
-                        (startsWholeStack || !series_ || series_->times == 1);
-        ++frames_;
-    }
-
-    /// The axes are known only now, since frames may have been skipped.
     void finish() override
     {
-        if (isOneSeries_ && series_ && series_->slices > 1 && (series_->times == 1 || frames_ % series_->slices == 0))
-            axes_.slices = std::min(series_->slices, frames_);
+        axes_.slices = written_.slices();
         // Without channels or times to describe, the pages are left as a plain stack.
         if (!axes_.channels.empty() || axes_.frameInterval || axes_.slices > 1 ||
-            (isOneSeries_ && series_ && series_->times > 1))
-            axes_.times = frames_ / axes_.slices;
+            (written_.series() && written_.series()->times > 1))
+            axes_.times = written_.frames() / axes_.slices;
         tiff_.reset();
         if (!isDescribed_)
             return;
@@ -131,12 +121,9 @@ private:
     int frameCount_;
     bool isDescribed_ = false;
     std::unique_ptr<TiffFile> tiff_;
-    SeriesInfo axes_;                          ///< Of the file
-    std::shared_ptr<const SeriesInfo> series_; ///< Of the first frame
+    SeriesInfo axes_; ///< Of the file
+    WrittenAxes written_;
     std::optional<PixelSize> pixelSize_;
-    int firstIndex_ = 0;
-    int frames_ = 0;
-    bool isOneSeries_ = true; ///< The frames are consecutive ones of `series_`
 };
 
 } // namespace

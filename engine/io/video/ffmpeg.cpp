@@ -42,7 +42,8 @@ Error failureToOpen(const std::string& path)
     if (format && av_match_list(format->name, containerNames, ',') > 0)
         return {ErrorKind::File, "the video is damaged or cut short"};
     return {ErrorKind::File,
-            "it is not a PNG, JPEG, WebP, BMP, PNM, TIFF, .npy or video file of a kind that Ocellus reads{}",
+            "it is not a PNG, JPEG, WebP, BMP, PNM, TIFF, CZI, ND2, DICOM, .npy or video file of a kind that Ocellus "
+            "reads{}",
             format && format->long_name ? fmt::format(" (FFmpeg identifies it as {})", format->long_name) : ""};
 }
 

@@ -257,7 +257,7 @@ void ExportDialog::validate()
 {
     const QFileInfo file(path_->text());
     QString problem;
-    if (file.fileName().isEmpty() || file.isDir())
+    if (file.fileName().isEmpty() || (file.isDir() && file.suffix() != "zarr"))
         problem = tr("Give the file a name.");
     else if (!file.dir().exists())
         problem = tr("That folder does not exist.");
