@@ -33,7 +33,7 @@ FolderListing::FolderListing(const std::string& folder)
         const bool isHidden = entry->path().filename().string().starts_with('.');
         if (isHidden || entry.depth() >= maxDepth)
             entry.disable_recursion_pending();
-        if (isHidden)
+        if (isHidden || entry->path().filename() == "DICOMDIR")
             continue;
         std::error_code ignored;
         // A damaged file with an image's extension counts, so that it is reported instead of silently skipped.

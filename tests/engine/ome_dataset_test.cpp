@@ -93,10 +93,15 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf([&] { framesIn(paths[0]); }), "belongs to another");
         QVERIFY(QFile::remove(QString::fromStdString(paths[3])));
         VERIFY_CONTAINS(errorOf([&] { framesIn(paths[0]); }), "d.ome.tif\", which is missing");
-        writeMember(tempDir, "a", datasetXml("a").replace("d.ome.tif", "../d.ome.tif"));
-        VERIFY_CONTAINS(errorOf([&] { framesIn(paths[0]); }), "not inside its folder");
         writeMember(tempDir, "a", datasetXml("a").replace("SizeT='2'", "SizeT='2000000000'"));
         VERIFY_CONTAINS(errorOf([&] { framesIn(paths[0]); }), "limit");
+    }
+
+    void filesAreLookedForOnlyInTheDatasetsFolder()
+    {
+        const TempDir tempDir;
+        writeDataset(tempDir);
+        QCOMPARE(allPixelsOf(writeMember(tempDir, "a", datasetXml("a").replace("d.ome", "../old/d.ome"))), "abABcdCD");
     }
 
     void fileCopiedAloneGivesItsOwnPages()

@@ -12,38 +12,41 @@
 namespace ocellus::test {
 namespace {
 
-/// Writes the files, with their folders, and returns the path of the top folder.
+/// Writes the files, with their folders, and returns the path of the top folder. JSON is given with single quotes.
 std::string writeStore(const TempDir& tempDir, const QMap<QString, QByteArray>& files)
 {
     QDir(tempDir.folder() + "/a.zarr").removeRecursively();
     for (const auto& [name, bytes] : files.asKeyValueRange()) {
         QDir(tempDir.folder()).mkpath(QFileInfo("a.zarr/" + name).path());
-        tempDir.write("a.zarr/" + name, bytes);
+        const bool isJson = name.contains(".z") || name.endsWith(".json");
+        tempDir.write("a.zarr/" + name, isJson ? QByteArray(bytes).replace('\'', '"') : bytes);
     }
     return tempDir.path("a.zarr");
 }
 
 QByteArray zarrArray(const QByteArray& shape, const QByteArray& chunks, const QByteArray& more = {})
 {
-    return R"({"zarr_format": 2, "dtype": "|u1", "order": "C", "shape": [)" + shape + R"(], "chunks": [)" + chunks +
-           "]" + more + "}";
+    return "{'zarr_format': 2, 'dtype': '|u1', 'order': 'C', 'shape': [" + shape + "], 'chunks': [" + chunks + "]" +
+           more + "}";
 }
 
-constexpr const char* flatImageAttributes = R"({"multiscales": [{"axes": ["y", "x"], "datasets": [{"path": "0"}]}]})";
+constexpr const char* flatImageAttributes = "{'multiscales': [{'axes': ['y', 'x'], 'datasets': [{'path': '0'}]}]}";
 
 /// Two time points half a second apart, of two slices and two channels. Each sample is its index.
 QMap<QString, QByteArray> hyperstackStore()
 {
     QByteArray samples(8, '\0');
     std::iota(samples.begin(), samples.end(), 0);
-    return {{".zattrs", R"({"multiscales": [{"axes": [{"name": "t", "type": "time", "unit": "millisecond"},
-                {"name": "c", "type": "channel"}, {"name": "z", "type": "space", "unit": "micrometer"},
-                {"name": "y", "type": "space", "unit": "millimeter"}, {"name": "x", "type": "space", "unit": "micrometer"}],
-                "datasets": [{"path": "s0", "coordinateTransformations": [{"type": "scale", "scale": [1, 1, 3, 0.5, 2]}]}],
-                "coordinateTransformations": [{"type": "scale", "scale": [500, 1, 1, 1, 1]}]}],
-                "omero": {"channels": [{"label": "DAPI", "color": "0000FF"}, {"label": "a \"b\"", "color": "00ff00"}]}})"},
-            {"s0/.zarray", zarrArray("2, 2, 2, 1, 1", "2, 2, 2, 1, 1", R"(, "dimension_separator": "/")")},
-            {"s0/0/0/0/0/0", samples}};
+    return {
+        {".zattrs",
+         "{'multiscales': [{'axes': [{'name': 't', 'type': 'time', 'unit': 'millisecond'},"
+         "{'name': 'c', 'type': 'channel'}, {'name': 'z', 'type': 'space', 'unit': 'micrometer'},"
+         "{'name': 'y', 'type': 'space', 'unit': 'millimeter'}, {'name': 'x', 'type': 'space', 'unit': 'micrometer'}],"
+         "'datasets': [{'path': 's0', 'coordinateTransformations': [{'type': 'scale', 'scale': [1, 1, 3, 0.5, 2]}]}],"
+         "'coordinateTransformations': [{'type': 'scale', 'scale': [500, 1, 1, 1, 1]}]}],"
+         "'omero': {'channels': [{'label': 'DAPI', 'color': '0000FF'}, {'label': 'a \\'b\\'', 'color': '00ff00'}]}}"},
+        {"s0/.zarray", zarrArray("2, 2, 2, 1, 1", "2, 2, 2, 1, 1", ", 'dimension_separator': '/'")},
+        {"s0/0/0/0/0/0", samples}};
 }
 
 void convert(const std::string& from, const batch::Outputs& outputs)
@@ -116,8 +119,8 @@ private Q_SLOTS:
     void chunksMayBeColumnMajorBigEndianCompressedOrAbsent()
     {
         const QByteArray array = zarrArray("2, 3", "2, 2",
-                                           R"(, "dtype": ">i2", "order": "F", "fill_value": -7,)"
-                                           R"("compressor": {"id": "zlib"})");
+                                           ", 'dtype': '>i2', 'order': 'F', 'fill_value': -7,"
+                                           "'compressor': {'id': 'zlib'}");
         const Frame frame =
             read({{".zarray", array}, {"0.0", qCompress(QByteArray::fromHex("0001 0002 0103 0004")).mid(4)}})[0];
         QCOMPARE(firstRow(frame), QList<double>({1, 0x103, -7}));
@@ -127,12 +130,12 @@ private Q_SLOTS:
     void versionThreeHasShardsAndChecksums()
     {
         QMap<QString, QByteArray> files{
-            {"zarr.json", R"({"node_type": "group", "attributes": {"ome": )" + QByteArray(flatImageAttributes) + "}}"},
+            {"zarr.json", "{'node_type': 'group', 'attributes': {'ome':" + QByteArray(flatImageAttributes) + "}}"},
             {"0/zarr.json",
-             R"({"shape": [1, 18], "data_type": "uint8", "fill_value": 1, "chunk_key_encoding": "default",
-                "chunk_grid": {"name": "regular", "configuration": {"chunk_shape": [1, 18]}},
-                "codecs": [{"name": "sharding_indexed", "configuration": {"chunk_shape": [1, 9],
-                    "codecs": [{"name": "bytes"}, {"name": "crc32c"}], "index_codecs": [{"name": "bytes"}]}}]})"},
+             "{'shape': [1, 18], 'data_type': 'uint8', 'fill_value': 1, 'chunk_key_encoding': 'default',"
+             "'chunk_grid': {'name': 'regular', 'configuration': {'chunk_shape': [1, 18]}},"
+             "'codecs': [{'name': 'sharding_indexed', 'configuration': {'chunk_shape': [1, 9],"
+             "'codecs': [{'name': 'bytes'}, {'name': 'crc32c'}], 'index_codecs': [{'name': 'bytes'}]}}]}"},
             // The checksum is the published one of these nine digits.
             {"0/c/0/0", "-123456789" + packed<quint32, qint64, qint64, qint64, qint64>(0xE3069283, -1, -1, 1, 13)}};
         QCOMPARE(bytesOf(read(files)[0].image), QByteArray(9, '\1') + "123456789");
@@ -142,9 +145,9 @@ private Q_SLOTS:
 
     void fieldsOfAPlateAreSeries()
     {
-        QMap<QString, QByteArray> files{{".zattrs", R"({"plate": {"wells": [{"path": "A/1"}, {"path": "B/2"}]}})"}};
+        QMap<QString, QByteArray> files{{".zattrs", "{'plate': {'wells': [{'path': 'A/1'}, {'path': 'B/2'}]}}"}};
         for (const QString well : {"A/1", "B/2"}) {
-            files[well + "/.zattrs"] = R"({"well": {"images": [{"path": "0"}]}})";
+            files[well + "/.zattrs"] = "{'well': {'images': [{'path': '0'}]}}";
             files[well + "/0/.zattrs"] = flatImageAttributes;
             files[well + "/0/0/.zarray"] = zarrArray("1, 1", "1, 1");
             files[well + "/0/0/0.0"] = well.left(1).toUtf8();
@@ -164,15 +167,15 @@ private Q_SLOTS:
         QTest::newRow("short chunk") << image << array << "chunk 0.0: it has 3 bytes instead of 4";
         QTest::newRow("short JSON") << image.chopped(3) << array << "not valid JSON";
         QTest::newRow("deep JSON") << QByteArray(100'000, '[') << array << "nested more than";
-        QTest::newRow("path outside") << QByteArray(image).replace("\"0\"", "\"../b\"") << array << "not inside";
-        QTest::newRow("cycle") << QByteArray(R"({"well": {"images": [{"path": "."}]}})") << array << "nested";
+        QTest::newRow("path outside") << QByteArray(image).replace("'0'", "'../b'") << array << "not inside";
+        QTest::newRow("cycle") << QByteArray("{'well': {'images': [{'path': '.'}]}}") << array << "nested";
         QTest::newRow("not OME") << QByteArray("{}") << array << "not an OME-Zarr";
         QTest::newRow("huge plane") << image << zarrArray("1e6, 1e6", "2, 2") << "limit";
         QTest::newRow("huge chunk") << image << zarrArray("2, 2", "1e9, 1e9") << "limit";
         QTest::newRow("empty chunk") << image << zarrArray("2, 2", "0, 2") << "no valid \"chunks\"";
         QTest::newRow("other axes") << image << zarrArray("2, 2, 2", "2, 2, 2") << "do not suit";
-        QTest::newRow("codec") << image << zarrArray("2, 2", "2, 2", R"(, "compressor": {"id": "bz2"})") << "\"bz2\"";
-        QTest::newRow("type") << image << zarrArray("2, 2", "2, 2", R"(, "dtype": "<c8")") << "data type \"<c8\"";
+        QTest::newRow("codec") << image << zarrArray("2, 2", "2, 2", ", 'compressor': {'id': 'bz2'}") << "\"bz2\"";
+        QTest::newRow("type") << image << zarrArray("2, 2", "2, 2", ", 'dtype': '<c8'") << "data type \"<c8\"";
     }
 
     void badStoreIsRefused()

@@ -7,11 +7,6 @@
 
 namespace ocellus::test {
 
-QByteArray bytesOf(const Image& image)
-{
-    return {reinterpret_cast<const char*>(image.bytes().data()), std::ssize(image.bytes())};
-}
-
 std::vector<Frame> framesIn(const std::string& path, const PlaneSelection& planes)
 {
     io::Inputs inputs(std::vector{path}, io::OpenErrorPolicy::Throw, planes);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/io/inputs.h"
+#include "tests/support/video_files.h"
 
 #include <QByteArray>
 #include <QList>
@@ -16,8 +17,6 @@ QByteArray packed(Values... values)
 {
     return (QByteArray(reinterpret_cast<const char*>(&values), sizeof values) + ... + QByteArray());
 }
-
-QByteArray bytesOf(const Image& image);
 
 /// Every frame of the path.
 std::vector<Frame> framesIn(const std::string& path, const PlaneSelection& planes = {});

@@ -61,9 +61,10 @@ Image decodeJpegXr(const std::string& bytes, std::uint64_t pixelLimit)
     const std::unique_ptr<PKImageDecode, decltype(release)> decoderCloser(decoder, release);
     requireJpegXr(decoder->Initialize(decoder, stream) >= 0);
 
-    // The decoder would make up whatever is missing at the end.
+    // The decoder would make up whatever is missing at the end. The count may include the container.
     const WmpDEMisc& container = decoder->WMP.wmiDEMisc;
-    requireJpegXr(container.uImageByteCount <= bytes.size());
+    requireJpegXr(std::uint64_t{container.uImageOffset} + container.uImageByteCount <= bytes.size() ||
+                  container.uImageByteCount == bytes.size());
     requireJpegXr(std::uint64_t{decoder->uWidth} * decoder->uHeight <= pixelLimit);
     const JpegXrFormat& format = jpegXrFormatOf(decoder->guidPixFormat);
     Image image(checkedShape(decoder->uWidth, decoder->uHeight, format.channels), format.type);

@@ -143,6 +143,10 @@ void requireWholePixelData(const platform::InputFile& file, std::uint64_t start,
             throw Error(ErrorKind::File, "the file is cut short");
         return;
     }
+    // GDCM reads a file to its end if its encoding is not the one that it states.
+    if (constexpr std::uint32_t delimiterTag = 0xE0DDFFFE;
+        start == file.size() && littleEndian(itemAt(start - 8), 0, 4) == delimiterTag)
+        return;
     for (std::string item = itemAt(start); littleEndian(item, 0, 4) == itemTag; item = itemAt(start))
         start += item.size() + littleEndian(item, 4, 4);
 }
@@ -161,6 +165,21 @@ void requireSupportedDicom(const gdcm::File& file, const DicomAttributes& top, i
     const char* syntax = gdcm::TransferSyntax::GetTSString(file.GetHeader().GetDataSetTransferSyntax());
     if (syntax && std::string_view(syntax).starts_with("1.2.840.10008.1.2.4.10"))
         throw unsupportedDicom("MPEG video");
+}
+
+/// Throws for an image that ends before its size is stated.
+bool isDicomImage(const gdcm::File& file, const DicomAttributes& top)
+{
+    gdcm::MediaStorage kind;
+    kind.SetFromFile(file);
+    if (kind == gdcm::MediaStorage::MRSpectroscopyStorage)
+        return false;
+    const auto& elements = file.GetDataSet().GetDES();
+    const bool endsEarly =
+        elements.empty() || elements.rbegin()->GetTag() < gdcm::Tag(static_cast<std::uint32_t>(DicomTag::Rows));
+    if (endsEarly && gdcm::MediaStorage::IsImage(kind))
+        throw Error(ErrorKind::File, "this DICOM image is cut short, or has no pixels");
+    return top.has(DicomTag::Rows);
 }
 
 /// GDCM refuses a transfer syntax that it does not know without naming it.
@@ -191,13 +210,8 @@ DicomHeader readDicomHeader(const std::string& path)
     if (!reader.ReadUpToTag(pixelData, {pixelData}))
         throw whyDicomIsUnreadable(file);
     const DicomAttributes top(reader.GetFile().GetDataSet());
-    gdcm::MediaStorage kind;
-    kind.SetFromFile(reader.GetFile());
-    if (kind == gdcm::MediaStorage::MRSpectroscopyStorage || !top.has(Rows)) {
-        if (gdcm::MediaStorage::IsImage(kind) && kind != gdcm::MediaStorage::MRSpectroscopyStorage)
-            throw Error(ErrorKind::File, "this DICOM image is cut short, or has no pixels");
+    if (!isDicomImage(reader.GetFile(), top))
         return {};
-    }
 
     constexpr int maxFrames = 1 << 18;
     const double statedFrames = top.number(NumberOfFrames, 1);
@@ -210,10 +224,8 @@ DicomHeader readDicomHeader(const std::string& path)
     const int bits = top.unsignedShort(BitsAllocated, 0);
     const std::size_t samples =
         top.text(PhotometricInterpretation).ends_with("422") ? 2 * shape.pixels() : shape.samples();
-    // GDCM reads a file to its end if its encoding is not the one that it states.
-    if (!top.has(PixelData))
-        requireWholePixelData(file, reader.GetStreamCurrentPosition(),
-                              reader.GetFile().GetHeader().GetDataSetTransferSyntax(), 1.0 * bits * samples * count);
+    requireWholePixelData(file, reader.GetStreamCurrentPosition(),
+                          reader.GetFile().GetHeader().GetDataSetTransferSyntax(), 1.0 * bits * samples * count);
 
     const auto order = [&](DicomTag tag) { return parseNumber(top.text(tag)).value_or(0); };
     DicomHeader header{digestOf(fmt::format("{} {} {} {} {} {} {} {}", top.text(SeriesInstanceUid), top.text(ImageType),

@@ -21,7 +21,9 @@ enum class Nd2LoopType {
 /// Some versions put a structure inside a list of one.
 const Nd2Value& unwrapped(const Nd2Value& value)
 {
-    const bool isWrapper = value.children.size() == 1 && !value.children.front().children.empty();
+    constexpr std::array<std::string_view, 4> wrapperNames{"", "no_name", "i0000000000", "SLxExperiment"};
+    const bool isWrapper =
+        value.children.size() == 1 && std::ranges::count(wrapperNames, value.children.front().name) > 0;
     return isWrapper ? unwrapped(value.children.front()) : value;
 }
 

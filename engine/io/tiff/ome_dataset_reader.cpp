@@ -88,6 +88,16 @@ private:
     std::vector<Page> pages_;
 };
 
+/// Some programs state the full path that the file first had. It is then looked for beside the others.
+std::string omeFilePath(const std::string& folder, const std::string& stated)
+{
+    try {
+        return pathWithin(folder, stated);
+    } catch (const Error&) {
+        return std::filesystem::path(folder) / stated.substr(stated.find_last_of("/\\") + 1);
+    }
+}
+
 /// The path of each file that the images have planes in.
 std::map<int, std::string> omeFilePaths(const OmeDataset& dataset, const std::string& folder)
 {
@@ -95,7 +105,7 @@ std::map<int, std::string> omeFilePaths(const OmeDataset& dataset, const std::st
     for (const OmeDataset::Image& image : dataset.images) {
         for (const OmeDataset::Plane& plane : image.planes) {
             if (plane.file >= 0 && !paths.contains(plane.file))
-                paths[plane.file] = pathWithin(folder, dataset.files[plane.file].name);
+                paths[plane.file] = omeFilePath(folder, dataset.files[plane.file].name);
         }
     }
     return paths;
@@ -104,7 +114,7 @@ std::map<int, std::string> omeFilePaths(const OmeDataset& dataset, const std::st
 bool isPresent(const std::string& path)
 {
     std::error_code ignored;
-    return std::filesystem::exists(path, ignored);
+    return std::filesystem::is_regular_file(path, ignored);
 }
 
 OpenedFile openOmeImages(const OmeDataset& dataset, const std::map<int, std::string>& paths)
@@ -163,7 +173,7 @@ std::optional<OpenedFile> openOmeDataset(const std::string& path, std::string_vi
     const std::filesystem::path folder = std::filesystem::path(path).parent_path();
     const std::string name = std::filesystem::path(path).filename();
     const OmeLinks links = OmeLinks::parse(description);
-    const std::string metadata = links.metadataFile.empty() ? "" : pathWithin(folder, links.metadataFile);
+    const std::string metadata = links.metadataFile.empty() ? "" : omeFilePath(folder, links.metadataFile);
     if (metadata.empty() ? !links.namesSeveralFiles : !isPresent(metadata))
         return std::nullopt;
     OmeDataset dataset =

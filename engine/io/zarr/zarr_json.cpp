@@ -50,12 +50,12 @@ const ZarrJson& elementOf(const ZarrJson& array, std::size_t index)
     return array.is_array() && index < array.size() ? array[index] : nullJson();
 }
 
-std::string textOf(const ZarrJson& value, std::string_view defaultValue)
+std::string jsonText(const ZarrJson& value, std::string_view defaultValue)
 {
     return value.is_string() ? value.get<std::string>() : std::string(defaultValue);
 }
 
-double numberOf(const ZarrJson& value, double defaultValue)
+double jsonNumber(const ZarrJson& value, double defaultValue)
 {
     return value.is_number() ? value.get<double>() : defaultValue;
 }

@@ -17,7 +17,7 @@ const ZarrJson& memberOf(const ZarrJson& object, std::string_view name);
 const ZarrJson& elementOf(const ZarrJson& array, std::size_t index);
 
 /// The default if the value has another type.
-std::string textOf(const ZarrJson& value, std::string_view defaultValue = {});
-double numberOf(const ZarrJson& value, double defaultValue);
+std::string jsonText(const ZarrJson& value, std::string_view defaultValue = {});
+double jsonNumber(const ZarrJson& value, double defaultValue);
 
 } // namespace ocellus::io

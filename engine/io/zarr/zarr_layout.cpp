@@ -33,7 +33,7 @@ ZarrIndex sizesIn(const ZarrJson& parent, std::string_view field, std::size_t co
         throw malformedZarr(field);
     ZarrIndex sizes;
     for (const ZarrJson& element : list) {
-        const double size = numberOf(element, 0);
+        const double size = jsonNumber(element, 0);
         if (size < 1 || size > std::numeric_limits<int>::max() || size != std::floor(size))
             throw malformedZarr(field);
         sizes.push_back(static_cast<std::int64_t>(size));
@@ -79,12 +79,12 @@ Compression zarrCompressionNamed(const std::string& stated)
 
 double zarrFillValue(const ZarrJson& stated)
 {
-    const std::string text = textOf(stated);
+    const std::string text = jsonText(stated);
     if (text.ends_with("Infinity"))
         return text.starts_with('-') ? -INFINITY : INFINITY;
     if (!text.empty() && text != "NaN")
         throw unsupportedZarr("fill value", text);
-    return text == "NaN" ? NAN : numberOf(stated, stated == true ? 1 : 0);
+    return text == "NaN" ? NAN : jsonNumber(stated, stated == true ? 1 : 0);
 }
 
 /// Empty unless each name is one of the five axes.
@@ -92,7 +92,7 @@ std::string initialsOf(const ZarrJson& names)
 {
     std::string initials;
     for (const ZarrJson& element : names) {
-        const std::string name = toLower(textOf(element));
+        const std::string name = toLower(jsonText(element));
         if (name.size() != 1 && name != "time" && name != "channel")
             return {};
         initials += name.front();
@@ -104,29 +104,29 @@ std::string initialsOf(const ZarrJson& names)
 void readZarrVersion2(const ZarrJson& array, ZarrLayout& layout, ZarrIndex& order)
 {
     layout.chunkShape = sizesIn(array, "chunks", layout.shape.size());
-    layout.format = zarrFormatCoded(textOf(memberOf(array, "dtype"), "structured"));
+    layout.format = zarrFormatCoded(jsonText(memberOf(array, "dtype"), "structured"));
     if (const ZarrJson& compressor = memberOf(array, "compressor"); !compressor.is_null())
-        layout.compression = zarrCompressionNamed(textOf(memberOf(compressor, "id")));
+        layout.compression = zarrCompressionNamed(jsonText(memberOf(compressor, "id")));
     if (const ZarrJson& filters = memberOf(array, "filters"); !filters.empty())
-        throw unsupportedZarr("filter", textOf(memberOf(elementOf(filters, 0), "id")));
-    const std::string stated = textOf(memberOf(array, "order"));
+        throw unsupportedZarr("filter", jsonText(memberOf(elementOf(filters, 0), "id")));
+    const std::string stated = jsonText(memberOf(array, "order"));
     if (stated != "C" && stated != "F")
         throw malformedZarr("order");
     if (stated == "F")
         std::ranges::reverse(order);
-    layout.keySeparator = textOf(memberOf(array, "dimension_separator"), ".");
+    layout.keySeparator = jsonText(memberOf(array, "dimension_separator"), ".");
 }
 
 std::string codecNameOf(const ZarrJson& codec)
 {
-    return textOf(memberOf(codec, "name"), textOf(codec));
+    return jsonText(memberOf(codec, "name"), jsonText(codec));
 }
 
 void transposeZarrAxes(const ZarrJson& stated, ZarrIndex& order)
 {
     const ZarrIndex before = order;
     for (std::size_t axis = 0; axis < order.size(); ++axis) {
-        const double from = numberOf(elementOf(stated, axis), -1);
+        const double from = jsonNumber(elementOf(stated, axis), -1);
         order[axis] = from >= 0 && from < std::ssize(order) ? before[static_cast<std::size_t>(from)] : -1;
     }
     if (!std::ranges::is_permutation(order, before))
@@ -191,7 +191,8 @@ void readZarrVersion3(const ZarrJson& array, ZarrLayout& layout, ZarrIndex& orde
     const bool isOldEncoding = codecNameOf(encoding) == "v2";
     if (!isOldEncoding && codecNameOf(encoding) != "default")
         throw unsupportedZarr("key encoding", codecNameOf(encoding));
-    layout.keySeparator = textOf(memberOf(memberOf(encoding, "configuration"), "separator"), isOldEncoding ? "." : "/");
+    layout.keySeparator =
+        jsonText(memberOf(memberOf(encoding, "configuration"), "separator"), isOldEncoding ? "." : "/");
     layout.keyPrefix = isOldEncoding ? "" : "c" + layout.keySeparator;
 
     const ZarrJson& codecs = memberOf(array, "codecs");

@@ -124,8 +124,8 @@ std::string ngffAxisLetters(const ZarrJson& axes)
 {
     std::string letters;
     for (const ZarrJson& axis : axes) {
-        const std::string name = toLower(textOf(memberOf(axis, "name"), textOf(axis)));
-        const std::string type = textOf(memberOf(axis, "type"));
+        const std::string name = toLower(jsonText(memberOf(axis, "name"), jsonText(axis)));
+        const std::string type = jsonText(memberOf(axis, "type"));
         if (type == "time" || type == "channel")
             letters += type.front();
         else if (name.size() == 1 && std::string_view("tczyx").find(name) != std::string_view::npos)
@@ -143,12 +143,13 @@ std::string ngffAxisLetters(const ZarrJson& axes)
 /// Applies the transformations of the first resolution, and then those of all.
 NgffAxis ngffAxisOf(const ZarrJson& multiscale, std::size_t index)
 {
-    NgffAxis axis{textOf(memberOf(elementOf(memberOf(multiscale, "axes"), index), "unit"))};
+    NgffAxis axis{jsonText(memberOf(elementOf(memberOf(multiscale, "axes"), index), "unit"))};
     for (const ZarrJson* owner : {&elementOf(memberOf(multiscale, "datasets"), 0), &multiscale}) {
         for (const ZarrJson& step : memberOf(*owner, "coordinateTransformations")) {
-            if (const ZarrJson& factor = elementOf(memberOf(step, "scale"), index); !factor.is_null()) {
+            if (step.contains("scale") && index != std::string::npos) {
+                const ZarrJson& factor = elementOf(memberOf(step, "scale"), index);
                 if (!factor.is_number())
-                    throw Error(ErrorKind::File, "its OME-Zarr \"scale\" is not a list of numbers");
+                    throw Error(ErrorKind::File, "its OME-Zarr \"scale\" does not have a number for each axis");
                 axis.scale = (std::isnan(axis.scale) ? 1 : axis.scale) * factor.get<double>();
                 axis.translation *= factor.get<double>();
             }
@@ -164,9 +165,9 @@ std::vector<Channel> omeroChannels(const ZarrJson& attributes)
     std::vector<Channel> channels;
     for (const ZarrJson& stated : memberOf(memberOf(attributes, "omero"), "channels")) {
         Channel& channel = channels.emplace_back(
-            Channel{textOf(memberOf(stated, "label")), parseHexColour(textOf(memberOf(stated, "color")))});
-        const double start = numberOf(memberOf(memberOf(stated, "window"), "start"), NAN);
-        const double end = numberOf(memberOf(memberOf(stated, "window"), "end"), NAN);
+            Channel{jsonText(memberOf(stated, "label")), parseHexColour(jsonText(memberOf(stated, "color")))});
+        const double start = jsonNumber(memberOf(memberOf(stated, "window"), "start"), NAN);
+        const double end = jsonNumber(memberOf(memberOf(stated, "window"), "end"), NAN);
         if (std::abs(start) + std::abs(end) < std::numeric_limits<float>::max() &&
             static_cast<float>(start) < static_cast<float>(end))
             channel.range = {static_cast<float>(start), static_cast<float>(end)};
@@ -235,13 +236,13 @@ private:
         std::vector<std::string> members;
         for (const auto& [kind, list] : {std::pair("plate", "wells"), {"well", "images"}}) {
             for (const ZarrJson& member : memberOf(memberOf(attributes, kind), list))
-                members.push_back(textOf(memberOf(member, "path")));
+                members.push_back(jsonText(memberOf(member, "path")));
         }
         if (!members.empty() || !attributes.contains("bioformats2raw.layout"))
             return members;
         const ZarrJson collection = omeAttributesOf(folder + "/OME");
         for (const ZarrJson& member : memberOf(collection, "series"))
-            members.push_back(textOf(member));
+            members.push_back(jsonText(member));
         while (!collection.contains("series") && isZarr(fmt::format("{}/{}", folder, members.size())))
             members.push_back(std::to_string(members.size()));
         return members;
@@ -253,7 +254,7 @@ private:
         if (multiscale.contains("coordinateSystems"))
             throw Error(ErrorKind::File,
                         "it is OME-Zarr 0.6 or later, which Ocellus does not read. Save it as 0.4 or 0.5");
-        const std::string array = textOf(memberOf(elementOf(memberOf(multiscale, "datasets"), 0), "path"));
+        const std::string array = jsonText(memberOf(elementOf(memberOf(multiscale, "datasets"), 0), "path"));
         if (array.empty())
             throw Error(ErrorKind::File, "its OME-Zarr \"multiscales\" names no array");
         ZarrImage image{ZarrArray(pathWithin(folder, array)),
@@ -264,7 +265,7 @@ private:
             return along.*field * micrometresIn(along.unit).value_or(NAN);
         };
 
-        StoredSeries series{.name = name.empty() ? textOf(memberOf(multiscale, "name")) : name,
+        StoredSeries series{.name = name.empty() ? jsonText(memberOf(multiscale, "name")) : name,
                             .channels = omeroChannels(attributes),
                             .frameInterval = ifPositive(axis('t').scale * secondsIn(axis('t').unit).value_or(NAN))};
         const std::optional<double> width = ifPositive(micrometres('x', &NgffAxis::scale));
