@@ -65,7 +65,7 @@ public:
     int channelsPerPage() const
     {
         return pages_.front().member->atDirectory(pages_.front().directory,
-                                                  [](const TiffFile& file) { return TiffLayout(file).dataChannels(); });
+                                                  [](TiffFile& file) { return TiffLayout(file).dataChannels(); });
     }
 
     int frameCount() const override { return static_cast<int>(pages_.size()); }

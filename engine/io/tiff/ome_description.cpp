@@ -249,6 +249,7 @@ OmeDataset::File fileOfRun(const OmePlaneRun& run, const OmeDataset::File& own)
 std::vector<OmeDataset::Plane> planesOfRuns(const Hyperstack& stack, const std::vector<OmePlaneRun>& runs,
                                             const std::function<int(const OmePlaneRun&)>& fileOf)
 {
+    constexpr int maxPages = maxPlanes;
     std::map<int, const OmePlaneRun*> byFirstPlane;
     for (const OmePlaneRun& run : runs) {
         const int channel = numberOf(run.element, "FirstC", 0);
@@ -261,8 +262,8 @@ std::vector<OmeDataset::Plane> planesOfRuns(const Hyperstack& stack, const std::
     std::vector<OmeDataset::Plane> planes(stack.pages.size());
     for (auto next = byFirstPlane.begin(); next != byFirstPlane.end();) {
         const auto [first, run] = *next++;
-        const int room = (next == byFirstPlane.end() ? static_cast<int>(planes.size()) : next->first) - first;
-        const FrameRange directories = pagesOfRun(*run, room, maxPlanes);
+        const int planeCount = (next == byFirstPlane.end() ? static_cast<int>(planes.size()) : next->first) - first;
+        const FrameRange directories = pagesOfRun(*run, planeCount, maxPages);
         const int file = fileOf(*run);
         for (int i = 0; i < directories.size(); ++i)
             planes[first + i] = {file, directories.begin + i};

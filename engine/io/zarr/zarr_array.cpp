@@ -132,7 +132,8 @@ Image ZarrArray::readPlane(const ZarrIndex& position, std::size_t y, std::size_t
         std::cmp_greater(layout_.chunkBytes, chunkWidth * chunkHeight * layout_.format.bits / 8);
     const auto paste = [&]<typename Sample>(Sample) {
         std::shared_ptr<const std::string> bytes = hasOtherPlanes ? cache_->find({id_, chunk}) : nullptr;
-        if (!bytes && (bytes = readChunk(chunk)) && hasOtherPlanes)
+        bytes = bytes ? bytes : readChunk(chunk);
+        if (bytes && hasOtherPlanes)
             cache_->add({id_, chunk}, bytes);
         const std::int64_t left = chunk[x] * chunkWidth;
         const std::int64_t top = chunk[y] * chunkHeight;

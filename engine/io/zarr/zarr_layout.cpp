@@ -228,9 +228,10 @@ ZarrLayout::ZarrLayout(const std::string& folder)
     const int sampleBytes = format.bits / 8;
     strides.resize(shape.size());
     std::int64_t samples = 1;
-    for (auto axis = order.rbegin(); axis != order.rend(); ++axis) {
-        strides[*axis] = samples;
-        samples *= chunkShape[*axis];
+    std::ranges::reverse(order);
+    for (const std::int64_t axis : order) {
+        strides[axis] = samples;
+        samples *= chunkShape[axis];
         if (samples > maxChunkBytes / sampleBytes)
             throw Error(ErrorKind::File, "its Zarr chunks have more than {}, which is the limit",
                         formatBytes(maxChunkBytes));
