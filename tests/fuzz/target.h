@@ -4,6 +4,7 @@
 #include "engine/platform/environment.h"
 #include "engine/platform/files.h"
 
+#include <filesystem>
 #include <fstream>
 
 namespace ocellus::fuzz {
@@ -22,6 +23,8 @@ inline std::string pathOf(std::string_view name)
 
 inline std::string asFile(std::string_view bytes, std::string_view name = "input")
 {
+    // Truncating a file instead would make ext4 write it to the disk each time.
+    std::filesystem::remove(pathOf(name));
     std::ofstream(pathOf(name), std::ios::binary) << bytes;
     return pathOf(name);
 }

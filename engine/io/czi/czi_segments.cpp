@@ -50,7 +50,7 @@ std::int64_t* coordinateOf(CziTile& tile, char dimension)
 }
 
 /// Adds the planes of one directory entry.
-void addCziTiles(std::string_view entry, std::vector<CziTile>& tiles)
+void addCziTiles(std::string_view entry, std::uint64_t fileSize, std::vector<CziTile>& tiles)
 {
     if (signedAt(entry, 14) != 0)
         throw unsupportedCzi("pixels in further files");
@@ -80,6 +80,7 @@ void addCziTiles(std::string_view entry, std::vector<CziTile>& tiles)
     constexpr int maxTiles = 1 << 21;
     if (planes + static_cast<double>(tiles.size()) > maxTiles)
         throw Error(ErrorKind::File, "it claims more than {} planes and tiles, which is the limit", maxTiles);
+    requireBytes(static_cast<std::uint64_t>(planes) + tiles.size(), fileSize); // Each needs a byte at the least.
 
     const CziTile first = tile;
     for (int plane = 0; plane < planes; ++plane) {
@@ -108,7 +109,7 @@ std::vector<CziTile> readCziDirectory(const platform::InputFile& file, std::uint
             throw damagedCzi("directory");
         const std::size_t size = cziEntrySize + dimensions * cziDimensionSize;
         requireBytes(at + size, directory.size());
-        addCziTiles(std::string_view(directory).substr(at, size), tiles);
+        addCziTiles(std::string_view(directory).substr(at, size), file.size(), tiles);
         at += size;
     }
     return tiles;
