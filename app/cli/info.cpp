@@ -52,6 +52,7 @@ void info(const std::string& input, const PlaneSelection& planes, bool asJson)
     }
     if (std::ranges::any_of(series.channels, [](const Channel& channel) { return !channel.name.empty(); })) {
         std::vector<std::string> names;
+        names.reserve(series.channels.size());
         for (const Channel& channel : series.channels)
             names.push_back(channel.name);
         json["channel-names"] = names;
