@@ -1,5 +1,5 @@
 add_executable(ocellus-worker worker/main.cpp)
-target_link_libraries(ocellus-worker PRIVATE engine_diagnostics_devices engine_sandbox)
+target_link_libraries(ocellus-worker PRIVATE engine_diagnostics_devices engine_io engine_sandbox)
 add_dependencies(ocellus-library ocellus-worker)
 
 if(OCELLUS_BUILD_PYTHON OR OCELLUS_BUILD_TESTS)
