@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(Ocellus VERSION 0.1.0 DESCRIPTION "A workbench for GPU image analysis" LANGUAGES CXX)
 
+option(OCELLUS_ARAVIS "Support GigE Vision and USB3 Vision cameras, which needs Aravis" ON)
 option(OCELLUS_BUILD_TESTS "Build the tests" ON)
 option(OCELLUS_FUZZ "Link the fuzzer, which needs Clang" OFF)
 option(OCELLUS_SURF_DESCRIPTOR "Build the SURF descriptor, which may be under patent in some countries" ON)

@@ -37,6 +37,14 @@ ocellus_module(engine/io
 # At -O2, GCC 12 leaves the loops over a row's samples scalar. Without fused products, the bytes equal the kernel's.
 set_source_files_properties(io/video/yuv.cpp PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-fno-trapping-math>;-ffp-contract=off")
 
+target_compile_definitions(engine_io PRIVATE OCELLUS_ARAVIS=$<BOOL:${OCELLUS_ARAVIS}>)
+if(OCELLUS_ARAVIS)
+    target_link_libraries(engine_io PRIVATE PkgConfig::ARAVIS)
+else()
+    file(GLOB aravis_sources io/camera/aravis*.cpp)
+    set_source_files_properties(${aravis_sources} PROPERTIES HEADER_FILE_ONLY ON)
+endif()
+
 ocellus_module(engine/document
     PUBLIC engine_analysis engine_pipeline
     PRIVATE engine_platform nlohmann_json::nlohmann_json)

@@ -49,6 +49,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 # Qt loads these while it runs, so they cannot be read from the programs.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd, fonts-inter")
+string(REGEX MATCH "^[0-9]+" avdevice_major ${AVDEVICE_VERSION})
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd, fonts-inter, libavdevice${avdevice_major}")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "slurm-client")
 include(CPack)

@@ -20,6 +20,7 @@ set(panel_needs PUBLIC ui_widgets ui_controllers)
 ocellus_module(ui/panels/viewer QT ${panel_needs})
 ocellus_module(ui/panels/pipeline QT ${panel_needs})
 ocellus_module(ui/panels/sources QT ${panel_needs})
+ocellus_module(ui/panels/camera QT ${panel_needs})
 ocellus_module(ui/panels/results QT ${panel_needs})
 ocellus_module(ui/panels/measure QT ${panel_needs} Qt6::Charts)
 ocellus_module(ui/panels/display QT ${panel_needs})
@@ -31,4 +32,4 @@ ocellus_module(ui/panels/export QT ${panel_needs})
 
 ocellus_module(ui/shell QT
     PUBLIC ui_widgets ui_controllers
-    PRIVATE ui_panels_devices ui_panels_display ui_panels_export ui_panels_lab ui_panels_measure ui_panels_pipeline ui_panels_results ui_panels_sources ui_panels_timeline ui_panels_viewer)
+    PRIVATE ui_panels_camera ui_panels_devices ui_panels_display ui_panels_export ui_panels_lab ui_panels_measure ui_panels_pipeline ui_panels_results ui_panels_sources ui_panels_timeline ui_panels_viewer)

@@ -37,10 +37,12 @@ void declareOutputs(CLI::App& command, RunOptions& options)
 
 CLI::App& declareRun(CLI::App& program, RunOptions& options)
 {
-    CLI::App& command = *program.add_subcommand("run", "Run a pipeline on images, videos, stacks or folders");
+    CLI::App& command = *program.add_subcommand("run", "Run a pipeline on images, videos, stacks, folders or a camera");
     declareOptions(command, options);
     addFile(command, "--workspace", options.workspace, "Take the sources, the steps and the display from it");
     declareOutputs(command, options);
+    command.add_flag("--print", options.prints, "Print the detections as CSV, frame by frame, besides any outputs");
+    declareOptions(command, options.camera);
     command.add_flag("--require-gpu", options.requiresGpu, "Fail unless the device is a GPU");
     command.add_option("--frames", options.frames, "Only frames A up to B, counting from 0")->type_name("A:B");
     CLI::Option* shard =
@@ -53,7 +55,8 @@ CLI::App& declareRun(CLI::App& program, RunOptions& options)
     command
         .add_flag("--resume", options.resumes,
                   "Save progress, so that the same command continues after an interruption")
-        ->excludes(shard);
+        ->excludes(shard)
+        ->excludes("--print");
     command.add_flag("--keep-going", options.keepsGoing, "Skip what cannot be read; the exit code is then still 1");
     CLI::Option* verifies =
         command.add_flag("--verify", options.verifies, "First check each step against its CPU reference");

@@ -29,6 +29,11 @@ void submit(const SubmitOptions& options, const std::stop_token& stop);
 
 void info(const std::string& input, const PlaneSelection& planes, bool asJson);
 
+void cameras(bool searchesNetwork, bool asJson);
+
+/// `info`, for an input that is a camera.
+void describeCamera(const std::string& input, bool asJson);
+
 enum class ListFormat { Text, Json, Markdown };
 
 /// Lists every operation if `name` is empty.

@@ -49,9 +49,13 @@ void Console::showProgress(std::string_view label, int done, int total)
     constexpr std::size_t width = 30;
     if (std::exchange(progressLabel_, label) != label)
         eta_ = {};
-    const std::optional<std::chrono::seconds> left = eta_.timeLeft(done, total);
-    replaceBar(fmt::format("{} [{:<{}}] {} of {}{}", label, std::string(width * done / total, '#'), width, done, total,
-                           left ? ", " + formatDuration(*left) + " left" : ""));
+    if (total == 0) {
+        replaceBar(fmt::format("{} {}. Ctrl-C ends the run.", label, done));
+    } else {
+        const std::optional<std::chrono::seconds> left = eta_.timeLeft(done, total);
+        replaceBar(fmt::format("{} [{:<{}}] {} of {}{}", label, std::string(width * done / total, '#'), width, done,
+                               total, left ? ", " + formatDuration(*left) + " left" : ""));
+    }
     isBarVisible_ = true;
     lastDrawn_ = Clock::now();
 }

@@ -26,6 +26,7 @@ public:
     void warn(std::string_view message);
 
     /// Redraws the bar and the time left, at most ten times a second. The bar is erased when `done` reaches `total`.
+    /// With a `total` of 0, only the count is shown.
     void showProgress(std::string_view label, int done, int total);
 
 private:

@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/json.h"
+#include "engine/data/camera_input.h"
 #include "engine/io/inputs.h"
 
 #include <fmt/core.h>
@@ -19,6 +20,10 @@ std::string describeChannels(const Frame& frame)
 
 void info(const std::string& input, const PlaneSelection& planes, bool asJson)
 {
+    if (cameraIdOf(input)) {
+        describeCamera(input, asJson);
+        return;
+    }
     io::Inputs inputs(std::span(&input, 1), io::OpenErrorPolicy::Throw, planes);
     const Frame first = inputs.read(0, allocateOnHeap);
     const auto [width, height, channels] = first.image.shape();

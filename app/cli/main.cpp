@@ -69,7 +69,7 @@ void addQueries(CLI::App& program, const std::stop_token& stop)
     struct Query {
         std::string subject, path;
         PlaneSelection planes;
-        bool asJson = false, asMarkdown = false, tests = false;
+        bool asJson = false, asMarkdown = false, tests = false, searchesNetwork = false;
     };
     const auto query = std::make_shared<Query>();
     const auto add = [&](const char* name, const char* help, std::function<void()> action) {
@@ -79,11 +79,14 @@ void addQueries(CLI::App& program, const std::stop_token& stop)
     };
     CLI::App* describe = add("info", "Show an input's size, type and frames",
                              [query] { info(query->subject, query->planes, query->asJson); });
-    describe->add_option("input", query->subject, "A file or a folder")->required();
+    describe->add_option("input", query->subject, "A file, a folder or a camera")->required();
     app::declareOptions(*describe, query->planes);
     add("devices", "List the OpenCL devices", [query, stop] {
         devices(query->asJson, query->tests, stop);
     })->add_flag("--self-test", query->tests, "Test all kernels on each device, and measure its speed again");
+    add("cameras", "List the cameras", [query] {
+        cameras(query->searchesNetwork, query->asJson);
+    })->add_flag("--network", query->searchesNetwork, "Also look for GigE Vision cameras, with a broadcast");
 
     CLI::App* listOps = add("ops", "List the operations and their settings", [query] {
         const ListFormat plain = query->asMarkdown ? ListFormat::Markdown : ListFormat::Text;
@@ -123,7 +126,7 @@ int execute(int argc, char** argv)
     } catch (const CLI::ParseError& error) {
         throw usageErrorFor(program, error);
     }
-    if (stop.stop_requested())
+    if (platform::interruptionExitCode() != 0)
         std::fputs("Interrupted.\n", stderr);
     return platform::interruptionExitCode();
 }

@@ -8,6 +8,7 @@
 #include "engine/diagnostics/verify/verify.h"
 #include "engine/document/workspace_file.h"
 #include "engine/ops/operation.h"
+#include "engine/platform/interruption.h"
 #include "engine/runtime/executor.h"
 #include "engine/shards/sharded_run.h"
 #include "engine/shards/sharding.h"
@@ -146,14 +147,38 @@ void addCsvPrinting(batch::BatchObserver& observer, const batch::Batch& batch)
         observer.onProgress = nullptr;
 }
 
+/// Returns false if stopped before the camera started. Ctrl-C is otherwise the normal end.
+bool runLive(batch::LiveBatch& live, std::span<runtime::Executor* const> executors, const batch::Batch& batch,
+             const batch::BatchObserver& observer, Console& console, const std::stop_token& stop)
+{
+    if (executors.size() > 1)
+        console.warn(fmt::format("A camera runs on one device, so only {} is used.", executors[0]->device().label));
+    console.info(fmt::format("Camera: {}, {}", live.camera().name, live.camera().describe()));
+    const std::optional<batch::LiveSummary> summary = live.run(*executors.front(), batch, observer, stop);
+    if (!summary)
+        return false;
+    const auto report = [&console](const io::FrameCounts& counts, const std::string& text) {
+        counts.dropped() > 0 || counts.taken == 0 ? console.warn(text) : console.info(text);
+    };
+    report(summary->counts, summary->describe());
+    if (!summary->recordingText.empty())
+        report(summary->recorded, summary->recordingText);
+    if (summary->failure)
+        throw Error(*summary->failure);
+    if (summary->counts.taken > 0)
+        platform::acceptInterruption();
+    return true;
+}
+
 } // namespace
 
 void run(const RunOptions& options, const std::stop_token& stop)
 {
     const document::Document document = options.document();
-    const batch::Batch batch = selectedShardOf(options.batchOf(document), options);
+    const std::unique_ptr<batch::LiveBatch> live = options.openCamera(document);
+    const batch::Batch batch = selectedShardOf(options.batchOf(document, live.get()), options);
     const std::optional<std::size_t> memoryLimit = options.memoryLimit();
-    batch::checkBatch(batch);
+    live ? live->check(batch) : batch::checkBatch(batch);
     const std::optional<shards::ShardedRun> resumable =
         options.resumes ? std::optional(shards::ShardedRun(batch, shards::shardCountForResume(batch.frames)))
                         : std::nullopt;
@@ -185,7 +210,7 @@ void run(const RunOptions& options, const std::stop_token& stop)
 
     int skipped = 0;
     batch::BatchObserver observer = observerOn(console, options.keepsGoing ? &skipped : nullptr);
-    if (options.outputs.framePaths().empty())
+    if (options.prints || (options.outputs.framePaths().empty() && options.camera.recording.empty()))
         addCsvPrinting(observer, batch);
     if (resumable) {
         if (const int done = resumable->shardCount() - static_cast<int>(resumable->missing().size()); done > 0)
@@ -195,7 +220,8 @@ void run(const RunOptions& options, const std::stop_token& stop)
         if (!merged)
             return;
         skipped = merged->skipped;
-    } else if (!batch::runBatch(runtime::MultiDeviceExecutor(executors), batch, observer, stop)) {
+    } else if (live ? !runLive(*live, executors, batch, observer, console, stop)
+                    : !batch::runBatch(runtime::MultiDeviceExecutor(executors), batch, observer, stop)) {
         return;
     }
     if (!options.savedWorkspace.empty())

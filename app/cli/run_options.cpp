@@ -1,6 +1,7 @@
 #include "app/cli/run_options.h"
 
 #include "engine/base/text.h"
+#include "engine/data/camera_input.h"
 #include "engine/document/workspace_file.h"
 #include "engine/io/image_writer.h"
 #include "engine/ops/operation.h"
@@ -66,10 +67,28 @@ document::Document RunOptions::document() const
     return document;
 }
 
-batch::Batch RunOptions::batchOf(const document::Document& document) const
+std::unique_ptr<batch::LiveBatch> RunOptions::openCamera(const document::Document& document) const
 {
-    batch::Batch batch{.inputs = std::make_shared<io::Inputs>(
-                           document.sources, keepsGoing ? io::OpenErrorPolicy::Defer : io::OpenErrorPolicy::Throw),
+    if (std::ranges::none_of(document.sources, [](const Input& source) { return cameraIdOf(source.path).has_value(); }))
+        return nullptr;
+    if (document.sources.size() > 1)
+        throw Error(ErrorKind::Usage, "A camera must be the only input of a run.");
+    for (const auto& [isGiven, option] :
+         {std::pair(!shard.empty(), "--shard"), std::pair(resumes, "--resume"), std::pair(verifies, "--verify")}) {
+        if (isGiven)
+            throw Error(ErrorKind::Usage, "{} cannot be used with a camera. Record first, with --record.", option);
+    }
+    if (planes != PlaneSelection{})
+        throw Error(ErrorKind::Usage, "A camera has no planes to choose. For a colour, use the channel step.");
+    return std::make_unique<batch::LiveBatch>(document.sources.front().path, camera.parse(frameRate));
+}
+
+batch::Batch RunOptions::batchOf(const document::Document& document, const batch::LiveBatch* live) const
+{
+    if (!live)
+        camera.checkUnused();
+    const io::OpenErrorPolicy onOpenError = keepsGoing ? io::OpenErrorPolicy::Defer : io::OpenErrorPolicy::Throw;
+    batch::Batch batch{.inputs = live ? live->inputs() : std::make_shared<io::Inputs>(document.sources, onOpenError),
                        .pipeline = document.pipeline,
                        .outputs = outputs,
                        .appearance = document.appearance,

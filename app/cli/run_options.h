@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/cli/camera_options.h"
 #include "app/options/shared_options.h"
 #include "engine/batch/batch.h"
 #include "engine/document/document.h"
@@ -22,17 +23,22 @@ struct RunOptions : app::SharedOptions {
     std::string csvStyle = "plain";
     bool hasScaleBar = false, hasTimeStamp = false;
     bool quiet = false;
+    bool prints = false; ///< The detections, even if there are outputs
+    CameraOptions camera;
 
     bool takesStepsFromFile() const { return !workspace.empty() || !pipelineFile.empty(); }
 
-    // Both functions throw an Error that names what is wrong.
+    // These functions throw an Error that names what is wrong.
 
     /// Inputs given together with a workspace replace its sources. A kernel from a workspace or pipeline file must have
     /// been accepted by the user, or allowed by a flag.
     document::Document document() const;
 
-    /// The batch for all of `frames`, ignoring `shard`, with its inputs open.
-    batch::Batch batchOf(const document::Document& document) const;
+    /// Null unless the document's source is a camera.
+    std::unique_ptr<batch::LiveBatch> openCamera(const document::Document& document) const;
+
+    /// The batch for all of `frames`, ignoring `shard`, with its inputs open. `live` may be null.
+    batch::Batch batchOf(const document::Document& document, const batch::LiveBatch* live = nullptr) const;
 };
 
 io::CsvStyle csvStyleNamed(std::string_view name);

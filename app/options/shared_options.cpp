@@ -14,16 +14,6 @@
 namespace ocellus::app {
 namespace {
 
-template <typename Parse>
-auto parsed(std::string_view option, const std::string& text, Parse parse)
-{
-    try {
-        return parse(text);
-    } catch (const Error& error) {
-        throw error.withContext(option);
-    }
-}
-
 double parseScore(std::string_view text)
 {
     const double score = parseNumber(text).value_or(-1);
@@ -55,7 +45,8 @@ void declareMeasuringOptions(CLI::App& command, SharedOptions& options)
     command.add_option("--pixel-size", options.pixelSize, "Overrides the file's pixel size; in nm, um, mm or in")
         ->type_name("0.25um");
     command.add_option("--unit", options.unit, "The unit of the results: nm, um, mm, in or px")->type_name("UNIT");
-    command.add_option("--frame-rate", options.frameRate, "Frames per second; overrides the file's rate")
+    command
+        .add_option("--frame-rate", options.frameRate, "Frames per second; overrides a file's rate, or sets a camera's")
         ->type_name("RATE");
     command
         .add_option("--region", options.regions, "A region of interest; also ellipse:X,Y,W,H or polygon:X,Y,X,Y,...")
@@ -141,7 +132,7 @@ std::optional<std::size_t> SharedOptions::memoryLimit() const
 
 void declareOptions(CLI::App& command, SharedOptions& options)
 {
-    command.add_option("inputs", options.inputs, "Images, videos, stacks or folders")->type_name("INPUT");
+    command.add_option("inputs", options.inputs, "Images, videos, stacks, folders, or camera:ID")->type_name("INPUT");
     command.add_option("--step", options.steps, "An operation and its settings; repeat it for more")
         ->type_name("OP KEY=VALUE");
     command.add_option("--pipeline", options.pipelineFile, "A saved pipeline, in place of --step")->type_name("FILE");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/analysis/measurement_settings.h"
+#include "engine/base/error.h"
 #include "engine/io/opened_file.h"
 #include "engine/pipeline/pipeline.h"
 #include "engine/sandbox/accepted_kernels.h"
@@ -10,6 +11,17 @@ class App;
 }
 
 namespace ocellus::app {
+
+/// Calls `parse`, and puts the option's name before the message of its Error.
+template <typename Parse>
+auto parsed(std::string_view option, const std::string& text, Parse parse)
+{
+    try {
+        return parse(text);
+    } catch (const Error& error) {
+        throw error.withContext(option);
+    }
+}
 
 /// The command-line options that `ocellus` and `ocellus-cli run` share.
 struct SharedOptions {

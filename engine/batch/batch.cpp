@@ -105,6 +105,8 @@ bool runBatch(const runtime::MultiDeviceExecutor& executor, const Batch& batch, 
             return false;
     } catch (...) {
         stages.finish(); // The observer still gets the frames before the error.
+        if (batch.isLive() && currentError().kind() == ErrorKind::Device)
+            files.commit(trace.get()); // A camera's frames cannot be measured again.
         throw;
     }
     try {

@@ -78,6 +78,11 @@ struct Batch {
 
     Renderer renderer; ///< Needed for `annotated`, `overlay` and `report`
 
+    std::string cameraText; ///< For a report: the camera and its settings
+
+    /// Whether its input is a camera. See LiveBatch.
+    bool isLive() const { return inputs->frameCount() == FrameSource::unknownCount; }
+
     /// Whether it draws text, and so needs a QGuiApplication.
     bool needsFonts() const;
 };
@@ -93,6 +98,9 @@ struct BatchObserver {
 
     /// If set, an unreadable frame is left out of the outputs and the batch continues.
     std::function<void(int index, const Error&)> onSkipped;
+
+    /// A frame could not be measured or written, so the batch will fail. A source that waits for results must stop.
+    std::function<void()> onFailure;
 };
 
 io::CsvLayout csvLayoutOf(const Batch& batch);

@@ -76,7 +76,7 @@ void checkSvg(const io::PlannedFile& file)
 {
     endsIn(".svg")(file);
     if (file.frames.size() > 1)
-        throw io::needsSeveralFiles(file.path, fmt::format("{} frames", file.frames.size()));
+        throw io::needsSeveralFiles(file.path, file.frames.size());
 }
 
 void checkMeasured(const io::PlannedFile& file)

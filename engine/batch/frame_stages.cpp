@@ -80,11 +80,17 @@ void FrameStages::finish()
     output_.finish();
 }
 
-void FrameStages::run(Stage stage, Work& work, const std::function<void()>& task)
+void FrameStages::run(Stage stage, Work& work, const std::function<void()>& task) const
 {
     constexpr std::array<std::string_view, 4> names{"measure", "track", "draw and encode", "write"};
     const Clock::time_point start = Clock::now();
-    task();
+    try {
+        task();
+    } catch (...) {
+        if (observer_.onFailure)
+            observer_.onFailure();
+        throw;
+    }
     // The executor's own threads come first in the lane.
     const int thread = (2 + static_cast<int>(stage)) * maxStageThreads + TaskQueue::currentSlot();
     work.spans.push_back({Lane::Encode, names.at(static_cast<std::size_t>(stage)), start, Clock::now(),

@@ -30,7 +30,7 @@ private:
     enum class Stage { Measure, Track, Draw, Write };
     struct Work;
 
-    static void run(Stage stage, Work& work, const std::function<void()>& task);
+    void run(Stage stage, Work& work, const std::function<void()>& task) const;
     void track(Work& work);
     void write(const Work& work);
 

@@ -38,7 +38,9 @@ Section measuringOf(const Batch& batch)
     if (const std::optional<double> rate =
             measurementSettings.frameRate ? measurementSettings.frameRate : batch.inputs->statedRate())
         add("Frame rate",
-            fmt::format("{:.6g} a second, {}", *rate, measurementSettings.frameRate ? "as given" : "from the file"));
+            fmt::format("{:.6g} a second, {}", *rate,
+                        measurementSettings.frameRate ? "as given"
+                                                      : (batch.isLive() ? "by the camera" : "from the file")));
     for (const Region& region : measurementSettings.regions)
         add(region.isExcluded ? "Left out" : "Region",
             replaced(replaced(analysis::formatRegion(region), ",", ", "), ":", " ") + " (px)");
@@ -185,15 +187,18 @@ ReportMethod reportMethodOf(const Batch& batch, FrameRange frames, std::span<con
     for (const opencl::DeviceInfo& device : devices)
         run.entries.push_back(
             {"Device", fmt::format("{} ({}, driver {})", device.name, device.platform, device.driver)});
-    run.entries.push_back(
-        {"Frames", fmt::format("{} to {}, of {}", frames.begin, frames.end - 1, batch.inputs->frameCount())});
+    if (!batch.isLive())
+        run.entries.push_back(
+            {"Frames", fmt::format("{} to {}, of {}", frames.begin, frames.end - 1, batch.inputs->frameCount())});
+    if (!batch.cameraText.empty())
+        run.entries.push_back({"Camera", batch.cameraText});
 
     const ShortPaths paths = shortPathsOf(batch);
     ReportMethod method{{run, measuringOf(batch), stepsOf(batch.pipeline, paths)},
                         document::commandWithoutOutputs(batch.inputs->given(), batch.pipeline,
                                                         batch.measurementSettings,
                                                         [&](const std::string& path) { return paths.of(path); })};
-    if (frames.size() < batch.inputs->frameCount())
+    if (frames.size() < batch.inputs->frameCount() && frames.end != FrameSource::unknownCount)
         method.command += fmt::format(" --frames {}:{}", frames.begin, frames.end);
     method.command += " --report report.pdf";
     if (const Section corrections = correctionsOf(batch, frames); !corrections.entries.empty()) {

@@ -1,6 +1,7 @@
 #include "engine/data/input.h"
 
 #include "engine/base/regex.h"
+#include "engine/data/camera_input.h"
 
 #include <fmt/format.h>
 
@@ -23,6 +24,8 @@ std::string sourceNameOf(const std::string& path, std::optional<int> series)
 
 std::string shortNameOf(const std::string& source)
 {
+    if (const std::optional<std::string> camera = cameraIdOf(source))
+        return fs::path(*camera).filename().string();
     static const Regex seriesSuffix(R"(\.\w+#(\d+)$)");
     const std::optional<Regex::Match> series = seriesSuffix.find(source);
     return fs::path(source).stem().string() + (series ? fmt::format("-s{}", series->at(1)) : "");

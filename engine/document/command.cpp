@@ -2,6 +2,7 @@
 
 #include "engine/analysis/regions.h"
 #include "engine/base/text.h"
+#include "engine/data/camera_input.h"
 #include "engine/platform/files.h"
 
 #include <filesystem>
@@ -85,7 +86,7 @@ std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline&
 {
     std::string line = "ocellus-cli run";
     for (const Input& each : inputs)
-        line += " " + shellQuote(unambiguousPath(formatPath(each.path)));
+        line += " " + shellQuote(cameraIdOf(each.path) ? each.path : unambiguousPath(formatPath(each.path)));
     const Input& input = inputs.front();
     if (input.planes.channel)
         line += fmt::format(" --channel {}", *input.planes.channel);
@@ -125,7 +126,7 @@ std::string commandFor(const Input& input, const Pipeline& pipeline,
         return step.enabled && step.operation->role == OperationInfo::Role::Detector;
     });
     // Braces in an output name would be expanded as placeholders.
-    const std::string stem = "./" + replaced(platform::stemOf(input.path), "{", "(");
+    const std::string stem = "./" + replaced(shortNameOf(input.path), "{", "(");
     return line + (detects ? " --results " + shellQuote(stem + "-detections.csv")
                            : " --out " + shellQuote(stem + "-filtered.tif"));
 }

@@ -1,5 +1,7 @@
 #include "engine/document/input_json.h"
 
+#include "engine/data/camera_input.h"
+
 namespace ocellus::document {
 
 namespace fs = std::filesystem;
@@ -12,6 +14,8 @@ fs::path resolvedPath(const fs::path& path)
 
 Json toJson(const Input& source, const fs::path& folder)
 {
+    if (cameraIdOf(source.path))
+        return {{"path", source.path}, {"camera", true}};
     Json json{{"path", resolvedPath(source.path).lexically_proximate(folder).string()}};
     if (source.planes.channel)
         json["channel"] = *source.planes.channel;
@@ -28,6 +32,8 @@ Input sourceOf(const JsonReader& fields, const fs::path& folder)
 {
     if (fields.text("path").empty())
         throw Error(ErrorKind::Usage, "each source needs a \"path\"");
+    if (fields.has("camera") && cameraIdOf(fields.text("path")))
+        return {fields.text("path")};
     return {folder / fields.text("path"),
             {fields.count("channel"), fields.count("time"), fields.text("axes"), fields.count("series")}};
 }

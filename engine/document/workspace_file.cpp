@@ -1,6 +1,7 @@
 #include "engine/document/workspace_file.h"
 
 #include "engine/base/text.h"
+#include "engine/data/camera_input.h"
 #include "engine/document/input_json.h"
 #include "engine/document/measurement_json.h"
 #include "engine/platform/files.h"
@@ -130,6 +131,8 @@ ViewState viewStateOf(const JsonReader& fields)
 /// `path` is `folder` joined with the path stored in the workspace.
 std::string findFile(const fs::path& path, const fs::path& folder, const fs::path& savedIn)
 {
+    if (cameraIdOf(path.string()))
+        return path.string();
     const auto normalised = [](const fs::path& candidate) {
         return std::ranges::count(candidate, "..") > 0 ? resolvedPath(candidate) : candidate.lexically_normal();
     };

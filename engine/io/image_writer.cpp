@@ -34,7 +34,7 @@ ImageFormat imageFormatOf(const std::string& path, ImagePurpose purpose, int fra
         if (extension.text != platform::extensionOf(path))
             continue;
         if (frameCount > 1 && !extension.isMultiFrame)
-            throw needsSeveralFiles(path, fmt::format("{} frames", frameCount));
+            throw needsSeveralFiles(path, frameCount);
         return extension.format;
     }
     throw Error(ErrorKind::Usage, "\"{}\" must end in one of {}", path, joined(allowed, ", "));

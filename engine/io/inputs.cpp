@@ -2,6 +2,7 @@
 
 #include "engine/base/ordered_queue.h"
 #include "engine/base/text.h"
+#include "engine/data/camera_input.h"
 #include "engine/io/file_type.h"
 #include "engine/io/images/animation.h"
 #include "engine/io/images/jpeg_reader.h"
@@ -144,8 +145,17 @@ Inputs::Inputs(std::span<const Input> inputs, OpenErrorPolicy onOpenError)
         add(input, onOpenError);
 }
 
+Inputs::Inputs(const std::string& name, std::shared_ptr<FrameSource> frames)
+    : given_{{name}}, ranges_{{0, frames->frameCount()}}, frameCount_(frames->frameCount()), passesFramesOn_(true),
+      frameRate_(frames->frameRate()), statedRate_(frameRate_)
+{
+    sources_.push_back({.path = name, .name = name, .series = {std::move(frames)}, .sequence = name});
+}
+
 void Inputs::add(const Input& input, OpenErrorPolicy onOpenError)
 {
+    if (cameraIdOf(input.path))
+        throw Error(ErrorKind::Usage, "\"{}\" is a camera, and this needs files. Record it first.", input.path);
     std::error_code ignored;
     const int first = frameCount_;
     const std::vector<std::string> paths =
@@ -224,6 +234,8 @@ Frame Inputs::readBy(Frame (FrameSource::*method)(int, const Allocator&), int in
 {
     const Source& source = sourceOf(index);
     FrameSource& frames = *source.series.frames;
+    if (passesFramesOn_)
+        return (frames.*method)(index, allocate);
     Frame frame =
         platform::whileReading(source.path, [&] { return (frames.*method)(index - source.firstIndex, allocate); });
     frame.source = source.name;

@@ -22,6 +22,9 @@ public:
                     const PlaneSelection& planes = {});
     Inputs(std::span<const Input> inputs, OpenErrorPolicy onOpenError);
 
+    /// For a source that is already open, and names and places its own frames, as a camera does.
+    Inputs(const std::string& name, std::shared_ptr<FrameSource> frames);
+
     int frameCount() const override { return frameCount_; }
     Frame read(int index, const Allocator& allocate) override;
     Frame readUnconverted(int index, const Allocator& allocate) override;
@@ -73,6 +76,7 @@ private:
     std::vector<FrameRange> ranges_;
     int frameCount_ = 0;
     bool isCalibrated_ = false;
+    bool passesFramesOn_ = false;
     std::optional<double> frameRate_, statedRate_;
 };
 

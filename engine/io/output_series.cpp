@@ -13,6 +13,11 @@ bool isNamePattern(std::string_view name)
 
 std::vector<PlannedFile> planFiles(const std::string& pattern, const SourceOfFrame& sourceOf, FrameRange frames)
 {
+    if (frames.end == FrameSource::unknownCount) {
+        if (pattern.find("{index}") != std::string::npos)
+            throw Error(ErrorKind::Usage, "\"{}\" names a file for each frame, so give --frames an end.", pattern);
+        return {{planFiles(pattern, sourceOf, {frames.begin, frames.begin + 1}).front().path, frames}};
+    }
     std::vector<PlannedFile> files;
     for (int index = frames.begin; index < frames.end; ++index) {
         // The source's name goes in last, so that braces in it stay as they are.

@@ -54,4 +54,10 @@ inline Error needsSeveralFiles(const std::string& path, std::string_view reason)
             path, reason};
 }
 
+inline Error needsSeveralFiles(const std::string& path, int frameCount)
+{
+    const bool isEndless = frameCount > FrameSource::unknownCount / 2;
+    return needsSeveralFiles(path, isEndless ? "a camera's frames" : fmt::format("{} frames", frameCount));
+}
+
 } // namespace ocellus::io

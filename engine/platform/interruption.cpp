@@ -33,14 +33,20 @@ std::stop_token watchForInterruption()
 
     const std::stop_source source;
     std::thread([awaited, source] {
-        int number = 0;
-        sigwait(&awaited, &number);
-        exitCode = signalExitBase + number;
+        int first = 0;
+        sigwait(&awaited, &first);
+        exitCode = signalExitBase + first;
         source.request_stop();
-        sigwait(&awaited, &number);
-        std::_Exit(exitCode);
+        int second = 0;
+        sigwait(&awaited, &second);
+        std::_Exit(signalExitBase + first);
     }).detach();
     return source.get_token();
+}
+
+void acceptInterruption()
+{
+    exitCode = 0;
 }
 
 int interruptionExitCode()

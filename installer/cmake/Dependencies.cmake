@@ -16,6 +16,12 @@ pkg_check_modules(FFMPEG REQUIRED IMPORTED_TARGET libavformat libavcodec libavut
 pkg_check_modules(MINIZIP REQUIRED IMPORTED_TARGET minizip)
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
 
+# Only its headers are needed to build. The library is loaded when a webcam is looked for.
+pkg_check_modules(AVDEVICE REQUIRED libavdevice)
+if(OCELLUS_ARAVIS)
+    pkg_check_modules(ARAVIS REQUIRED IMPORTED_TARGET aravis-0.8>=0.8.23)
+endif()
+
 # OpenCV's own CMake files come only with the package that installs all of its modules.
 find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)
 foreach(module core imgproc imgcodecs features2d calib3d)

@@ -7,8 +7,8 @@ namespace ocellus::controllers {
 Controllers::Controllers(model::Workspace& workspace, const std::string& deviceSpec)
     : kernels(workspace), devices(workspace, kernels, deviceSpec), objectScan(workspace, devices),
       measurementScan(workspace, devices), groupScan(workspace, devices), regionScan(workspace, devices),
-      batchCounter(workspace, devices), previews(workspace, devices, kernels, measurementScan),
-      exports(workspace, devices, kernels)
+      batchCounter(workspace, devices), cameras(workspace),
+      previews(workspace, devices, kernels, measurementScan, cameras), exports(workspace, devices, kernels)
 {
     // Scans give way to exports, and continue on a new device from the frame that they had reached.
     const auto updateScans = [this] {
@@ -32,6 +32,7 @@ Controllers::Controllers(model::Workspace& workspace, const std::string& deviceS
 // The engine's threads call back into every controller, so they must stop first.
 Controllers::~Controllers()
 {
+    previews.live().stop();
     exports.cancelExports();
     batchCounter.cancel();
     objectScan.setPaused(true);

@@ -24,6 +24,7 @@ struct Controllers {
     GroupScan groupScan;
     RegionScan regionScan;
     BatchCounter batchCounter;
+    CameraController cameras;
     PreviewController previews;
     ExportController exports;
 };

@@ -1,18 +1,15 @@
 #include "ui/controllers/measurement_scan.h"
 
 #include "engine/analysis/trails.h"
+#include "engine/batch/live_batch.h"
 #include "engine/batch/measurement_setup.h"
 #include "engine/runtime/job.h"
 #include "ui/model/qt_support.h"
 
+#include <numeric>
+
 namespace ocellus::controllers {
 namespace {
-
-Pipeline withoutTracking(Pipeline pipeline)
-{
-    std::erase_if(pipeline, [](const Step& step) { return step.operation->name == "track"; });
-    return pipeline;
-}
 
 std::string columnIn(std::span<const ScannedFrame> frames, const analysis::Measurer& measurer,
                      const std::string& wanted)
@@ -64,13 +61,18 @@ bool MeasurementScan::applies() const
 {
     const Detections tables = tablesOf(pipeline_);
     const Table* main = ops::stepIndexOf("track", pipeline_) ? tables.tracked() : tables.sized();
-    return workspace_.frameCount() > 1 && ((main && !main->schema().isVolumetric()) || batch::movesPixels(pipeline_)) &&
+    return (workspace_.frameCount() > 1 || isRolling()) &&
+           ((main && !main->schema().isVolumetric()) || batch::movesPixels(pipeline_)) &&
            ops::outputKindOf(pipeline_) != ops::OutputKind::SingleImage;
 }
 
 void MeasurementScan::setRequested(bool isRequested)
 {
-    if (std::exchange(isRequested_, isRequested) != isRequested && !ops::stepIndexOf("track", pipeline_))
+    if (std::exchange(isRequested_, isRequested) == isRequested)
+        return;
+    if (isRolling())
+        invalidate();
+    else if (!ops::stepIndexOf("track", pipeline_))
         scan();
 }
 
@@ -124,7 +126,7 @@ void MeasurementScan::onMeasurementChanged()
 void MeasurementScan::scan()
 {
     scanner_.stop();
-    if (!applies() || !(isRequested_ || ops::stepIndexOf("track", pipeline_)) ||
+    if (!applies() || isRolling() || !(isRequested_ || ops::stepIndexOf("track", pipeline_)) ||
         scanner_.nextFrame() >= workspace_.frameCount())
         return;
     if (ops::outputKindOf(pipeline_) != ops::OutputKind::Frames)
@@ -150,6 +152,23 @@ void MeasurementScan::scan()
     scanner_.start(*workspace_.currentSource(), std::move(scan));
 }
 
+void MeasurementScan::addLiveFrames(std::span<const ScannedFrame> frames)
+{
+    // All that is kept is measured and tracked again for each update.
+    constexpr std::size_t maxRowsAndFrames = 100'000;
+    unmeasured_.insert(unmeasured_.end(), frames.begin(), frames.end());
+    std::size_t size = 0;
+    const auto tooOld = std::find_if(unmeasured_.rbegin(), unmeasured_.rend(), [&](const ScannedFrame& result) {
+        const bool isFull = size > maxRowsAndFrames;
+        size = std::accumulate(result->detections.tables.begin(), result->detections.tables.end(), size + 1,
+                               [](std::size_t sum, const Table& table) { return sum + table.size(); });
+        return isFull || std::chrono::duration<double>(frames.back()->frame.time - result->frame.time) > rollingSpan_;
+    });
+    unmeasured_.erase(unmeasured_.begin(), tooOld.base());
+    if (applies() && isRequested_)
+        invalidate();
+}
+
 void MeasurementScan::invalidate()
 {
     constexpr int whileScanning = 250;
@@ -163,8 +182,10 @@ void MeasurementScan::measure()
     if (!std::exchange(isStale_, false))
         return;
     isMeasuring_ = true;
+    const analysis::MeasurementSettings& settings = workspace_.measurementSettings();
     measurer_.run([this, unmeasured = unmeasured_, pipeline = pipeline_, column = column_,
-                   measurementSettings = workspace_.measurementSettings(), stop = measureStop_.get_token()] {
+                   measurementSettings = isRolling() ? batch::liveSettingsOf(settings) : settings,
+                   stop = measureStop_.get_token()] {
         model::postTo(this,
                       [this, stop, measured = measureAll(unmeasured, pipeline, column, measurementSettings, stop)] {
                           if (stop.stop_requested())

@@ -14,6 +14,8 @@ namespace ocellus::controllers {
 
 /// Measures every frame of the current source in the background, if the pipeline has a track step or a panel has
 /// requested it. It caches the detections, so a correction or a new threshold needs no work on the device.
+///
+/// For a camera, it measures the most recent of the frames that it is given.
 class MeasurementScan : public QObject {
     Q_OBJECT
 
@@ -40,8 +42,20 @@ public:
     /// Whether measured() covers all frames and reflects the latest change.
     bool isComplete() const
     {
-        return measured_ && scanner_.nextFrame() == workspace_.frameCount() && !isMeasuring_ && !isStale_;
+        return measured_ &&
+               (isRolling() || (scanner_.nextFrame() == workspace_.frameCount() && !isMeasuring_ && !isStale_));
     }
+
+    /// Whether the source is a camera.
+    bool isRolling() const { return workspace_.currentSource() && workspace_.currentSource()->isCamera(); }
+
+    /// How far back a camera's statistics reach. With a fast camera or many objects, fewer frames are kept.
+    std::chrono::seconds rollingSpan() const { return rollingSpan_; }
+    void setRollingSpan(std::chrono::seconds span) { rollingSpan_ = span; }
+    void addLiveFrames(std::span<const ScannedFrame> frames);
+
+    /// Discards the results, and scans again.
+    void restart();
 
     /// Why the scan stopped early, and at which frame. Empty if it did not.
     const QString& problem() const { return problem_; }
@@ -56,7 +70,6 @@ Q_SIGNALS:
 
 private:
     void reset();
-    void restart();
     void onPipelineChanged();
     void onMeasurementChanged();
     void scan();
@@ -67,6 +80,7 @@ private:
     Pipeline pipeline_;
     InputOverrides overrides_;
     std::string column_;
+    std::chrono::seconds rollingSpan_{10};
     std::vector<ScannedFrame> unmeasured_;
     std::shared_ptr<const Results> measured_;
 

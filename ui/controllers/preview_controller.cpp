@@ -1,6 +1,7 @@
 #include "ui/controllers/preview_controller.h"
 
 #include "engine/analysis/full_frame.h"
+#include "engine/batch/live_batch.h"
 #include "engine/batch/measurement_setup.h"
 #include "engine/runtime/executor.h"
 #include "ui/controllers/device_controller.h"
@@ -35,8 +36,8 @@ bool hasSlowStep(const Pipeline& pipeline)
 } // namespace
 
 PreviewController::PreviewController(model::Workspace& workspace, DeviceController& devices, KernelManager& kernels,
-                                     MeasurementScan& scan)
-    : workspace_(workspace), devices_(devices), kernels_(kernels), measurementScan_(scan),
+                                     MeasurementScan& scan, CameraController& cameras)
+    : workspace_(workspace), devices_(devices), kernels_(kernels), measurementScan_(scan), cameras_(cameras),
       volume_(workspace, [&devices](runtime::VolumeViewRequest request) {
           request.onSpans = devices.spanSink(devices.executors(), [](int /*frame*/) { return std::nullopt; });
           devices.executors().front()->requestVolumeView(std::move(request));
@@ -46,9 +47,15 @@ PreviewController::PreviewController(model::Workspace& workspace, DeviceControll
     connect(&requestTimer_, &QTimer::timeout, this, &PreviewController::requestPreview);
     connect(&workspace, &model::Workspace::currentSourceChanged, this, &PreviewController::clearPreview);
     connect(&workspace, &model::Workspace::resultInvalidated, this, &PreviewController::invalidatePreview);
-    connect(&workspace, &model::Workspace::measurementChanged, this, &PreviewController::remeasurePreview);
+    connect(&workspace, &model::Workspace::measurementChanged, this, [this] {
+        if (cameras_.isLive())
+            invalidatePreview();
+        else
+            remeasurePreview();
+    });
     connect(&measurementScan_, &MeasurementScan::changed, this, [this] {
-        if (preview_ && preview_->result.measurements.isTracked && measurementScan_.measured())
+        if (preview_ && preview_->result.measurements.isTracked && measurementScan_.measured() &&
+            !measurementScan_.isRolling())
             remeasurePreview();
     });
     connect(&volume_, &VolumeController::previewReady, this, &PreviewController::showPreview);
@@ -64,13 +71,63 @@ PreviewController::PreviewController(model::Workspace& workspace, DeviceControll
         volume_.stop();
         clearPreview();
     });
+    connectLivePreview();
+}
+
+void PreviewController::connectLivePreview()
+{
+    connect(&cameras_, &CameraController::restarted, this, &PreviewController::invalidatePreview);
+    connect(&cameras_, &CameraController::changed, this, [this] {
+        if (!cameras_.isLive())
+            live_.stop();
+    });
+    connect(&live_, &LivePreview::started, &measurementScan_, &MeasurementScan::restart);
+    connect(&live_, &LivePreview::framesMeasured, &measurementScan_,
+            [this](const std::vector<ScannedFrame>& frames) { measurementScan_.addLiveFrames(frames); });
+    connect(&live_, &LivePreview::previewReady, this, [this](SharedPreview unmeasured, SharedPreview measured) {
+        cameras_.keepFrame(unmeasured->result.frame);
+        workspace_.selectionModel().clear();
+        lastAnswered_ = std::max(lastAnswered_, liveRequest_);
+        hasRetried_ = false;
+        unmeasured_ = std::move(unmeasured);
+        preview_ = std::move(measured);
+        Q_EMIT previewChanged();
+    });
+    connect(&live_, &LivePreview::failed, this, [this](const Error& error) {
+        lastAnswered_ = std::max(lastAnswered_, liveRequest_);
+        handlePreviewError(error);
+    });
+}
+
+void PreviewController::startLivePreview(runtime::Job job, const std::string& referencePath)
+{
+    addPreviewCallbacks(job);
+    job.onProgress = nullptr;
+    job.onSpans = [this, sink = devices_.spanSink(devices_.executors(), [](int /*frame*/) { return std::nullopt; }),
+                   request = lastRequest_, due = Clock::now()](std::span<const Span> spans) mutable {
+        sink(spans);
+        if (Clock::now() < due)
+            return;
+        due = Clock::now() + std::chrono::milliseconds(500);
+        model::postTo(this, [this, request, batch = std::vector(spans.begin(), spans.end())] {
+            if (request != lastRequest_)
+                return;
+            stepTimes_.clear();
+            addStepTimes(batch);
+        });
+    };
+    liveRequest_ = lastRequest_;
+    live_.start(std::move(job), {workspace_.measurementSettings(), referencePath, workspace_.viewState().isComparing});
 }
 
 void PreviewController::invalidatePreview()
 {
     ++lastRequest_;
     volume_.stop();
-    requestTimer_.start();
+    // A live run needs time to reach its first frame, so during a drag it is not restarted for every move.
+    constexpr int liveRestartMs = 200;
+    if (!requestTimer_.isActive() || !cameras_.isLive())
+        requestTimer_.start(cameras_.isLive() ? liveRestartMs : 0);
 }
 
 void PreviewController::showPreview(SharedPreview preview)
@@ -133,6 +190,7 @@ void PreviewController::handlePreviewError(const Error& error)
 
 void PreviewController::requestPreview()
 {
+    live_.stop();
     if (!devices_.currentDevice() || kernels_.isBuilding() || workspace_.frameCount() == 0 ||
         devices_.deferUntilReady([this] { requestTimer_.start(); }))
         return;
@@ -170,8 +228,14 @@ void PreviewController::requestPreview()
                 step.enabled = false;
         }
         job.pipeline = kernels_.runnable(job.pipeline);
+        if (workspace_.currentSource()->isCamera())
+            batch::checkRunsLive(job.pipeline);
     } catch (const Error& error) {
         ifNotStale([this, error] { handlePreviewError(error); });
+        return;
+    }
+    if (cameras_.isLive()) {
+        startLivePreview(std::move(job), referencePath.value_or(""));
         return;
     }
     if (outputKind == ops::OutputKind::Volume) {

@@ -3,6 +3,7 @@
 #include "engine/base/task_queue.h"
 #include "engine/plan/memory_estimate.h"
 #include "engine/runtime/job.h"
+#include "ui/controllers/live_preview.h"
 #include "ui/controllers/volume_controller.h"
 
 #include <QTimer>
@@ -20,7 +21,7 @@ class PreviewController : public QObject {
 public:
     /// `scan` supplies the track numbers.
     PreviewController(model::Workspace& workspace, DeviceController& devices, KernelManager& kernels,
-                      MeasurementScan& scan);
+                      MeasurementScan& scan, CameraController& cameras);
 
     /// Null when there is nothing to show.
     const SharedPreview& preview() const { return preview_; }
@@ -35,6 +36,7 @@ public:
     const std::optional<plan::MemoryEstimate>& estimate() const { return estimate_; }
 
     VolumeController& volume() { return volume_; }
+    LivePreview& live() { return live_; }
 
     /// Stops the running preview. What is shown stays until the next change.
     void cancel();
@@ -58,6 +60,9 @@ private:
     void requestPreview();
     void addPreviewCallbacks(runtime::Job& job);
 
+    void connectLivePreview();
+    void startLivePreview(runtime::Job job, const std::string& referencePath);
+
     void submit(runtime::Job job);
 
     /// The part of the frame to preview first, if the whole will take long.
@@ -74,10 +79,13 @@ private:
     DeviceController& devices_;
     KernelManager& kernels_;
     MeasurementScan& measurementScan_;
+    CameraController& cameras_;
     std::shared_ptr<TaskQueue> releaseQueue_ = std::make_shared<TaskQueue>();
     std::shared_ptr<PreviewBuilder> builder_; ///< One per opened device, whose jobs share it
     SharedPreview unmeasured_, preview_;
     VolumeController volume_;
+    LivePreview live_{cameras_, devices_, releaseQueue_};
+    std::uint64_t liveRequest_ = 0; ///< The request that live_ runs
     std::optional<plan::MemoryEstimate> estimate_;
     std::map<int, double> stepTimes_; ///< Milliseconds by step index, for the latest request
     QTimer requestTimer_;             ///< Coalesces a burst of changes into one request

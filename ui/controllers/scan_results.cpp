@@ -5,6 +5,12 @@
 
 namespace ocellus::controllers {
 
+Pipeline withoutTracking(Pipeline pipeline)
+{
+    std::erase_if(pipeline, [](const Step& step) { return step.operation->name == "track"; });
+    return pipeline;
+}
+
 InputOverrides scanOverridesOf(const Pipeline& pipeline, const analysis::MeasurementSettings& measurementSettings)
 {
     const InputOverrides all = batch::inputOverridesOf(pipeline, measurementSettings);

@@ -10,6 +10,8 @@ namespace ocellus::controllers {
 
 using ScannedFrame = std::shared_ptr<const FrameResult>;
 
+Pipeline withoutTracking(Pipeline pipeline);
+
 /// A pixel size is applied after the scan, so that changing it needs no new one, unless the detections depend on it.
 InputOverrides scanOverridesOf(const Pipeline& pipeline, const analysis::MeasurementSettings& measurementSettings);
 

@@ -80,7 +80,10 @@ void SourceList::assign(std::span<const SourceEntry> entries)
         const bool isSameFile = source.entry.input.path == entry.input.path;
         source = {entry, QFileInfo(QDir::cleanPath(toQt(entry.input.path))).fileName(), entry.input.planes,
                   isSameFile ? source.frames : nullptr};
-        startOpening(source, OpenReason::Added);
+        if (const std::optional<std::string> camera = cameraIdOf(entry.input.path))
+            source.name = toQt(*camera);
+        else
+            startOpening(source, OpenReason::Added);
     }
     std::vector<std::string> paths(entries.size());
     std::ranges::transform(entries, paths.begin(), [](const SourceEntry& entry) { return entry.input.path; });
@@ -88,6 +91,12 @@ void SourceList::assign(std::span<const SourceEntry> entries)
 
     // Close on a worker, since closing a video joins its decoder's threads.
     openers_.post([closed = std::move(previous)] {});
+}
+
+void SourceList::setCameraFrames(int id, std::shared_ptr<io::Inputs> frames)
+{
+    if (const int row = rowOf(id); row >= 0 && !std::exchange(sources_[row].frames, std::move(frames)))
+        Q_EMIT opened(id);
 }
 
 void SourceList::startOpening(const Source& source, OpenReason reason)

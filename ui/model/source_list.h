@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/task_queue.h"
+#include "engine/data/camera_input.h"
 #include "engine/io/inputs.h"
 #include "ui/model/file_watcher.h"
 
@@ -13,7 +14,8 @@ struct SourceEntry {
     bool operator==(const SourceEntry&) const = default;
 };
 
-/// An image, video or folder in the workspace. It is still opening while it has neither `frames` nor a `problem`.
+/// An image, video, folder or camera in the workspace. A file is still opening while it has neither `frames` nor a
+/// `problem`. A camera has no `frames` until it has been started.
 struct Source {
     SourceEntry entry;
     QString name;
@@ -26,6 +28,7 @@ struct Source {
     std::string framesVersion; ///< Covers only the files that hold frames. Empty if unknown.
 
     int id() const { return entry.id; }
+    bool isCamera() const { return cameraIdOf(entry.input.path).has_value(); }
     Input input() const { return {entry.input.path, planes}; }
 
     /// An unreadable file still takes up one frame index.
@@ -50,6 +53,9 @@ public:
     /// Replaces the list. Unchanged sources stay open. One whose planes changed keeps its old frames until the new ones
     /// are ready.
     void assign(std::span<const SourceEntry> entries);
+
+    /// The list does not open cameras. Only a camera's first frames cause opened().
+    void setCameraFrames(int id, std::shared_ptr<io::Inputs> frames);
 
 Q_SIGNALS:
     /// Also emitted if opening failed.

@@ -49,8 +49,8 @@ public:
     /// Null when there are no sources.
     const Source* currentSource() const;
 
-    /// Adds images, videos and folders, and shows the first. A .json file is loaded as the pipeline, and a .cl file is
-    /// added as a step. New sources replace any built-in samples, and reset the samples' detector settings.
+    /// Adds images, videos, folders and cameras, and shows the first. A .json file is loaded as the pipeline, and a .cl
+    /// file is added as a step. New sources replace any built-in samples, and reset the samples' detector settings.
     void open(const QStringList& paths, const PlaneSelection& planes = {});
 
     /// Also adds the sample's steps. They replace another sample's steps, but keep the user's own.
@@ -59,6 +59,12 @@ public:
 
     void selectSource(int row, int frame = 0);
     void removeSource(int row);
+
+    /// See SourceList::setCameraFrames().
+    void setCameraFrames(int sourceId, std::shared_ptr<io::Inputs> frames)
+    {
+        sources_.setCameraFrames(sourceId, std::move(frames));
+    }
 
     /// Reopens the current source on another series, channel or time point.
     void choosePlanes(const PlaneSelection& planes);
@@ -160,6 +166,9 @@ Q_SIGNALS:
     /// Another source was selected, or the selected one has finished opening.
     void currentSourceChanged();
     void frameChanged();
+
+    /// The user has opened a camera, which is now the current source. Loading and undoing do not emit it.
+    void cameraChosen();
 
     /// Steps were added, removed or moved.
     void stepsRearranged();

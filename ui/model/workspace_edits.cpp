@@ -107,6 +107,12 @@ void Workspace::open(const QStringList& paths, const PlaneSelection& planes)
             kernels.push_back(ops::kernelStepFor(path.toStdString()));
             continue;
         }
+        const auto known = std::ranges::find(sources(), Input{path.toStdString()}, &Source::input);
+        if (known != sources().end() && known->isCamera()) {
+            next.row = rowOf(known->id());
+            selectSource(next.row);
+            continue;
+        }
         if (!path.endsWith(".json", Qt::CaseInsensitive)) {
             addSource(next, {path.toStdString(), planes});
             continue;
@@ -130,6 +136,8 @@ void Workspace::open(const QStringList& paths, const PlaneSelection& planes)
         next.frame = 0;
     }
     edit(tr("opening"), std::move(next));
+    if (currentSource() && currentSource()->isCamera() && paths.contains(toQt(currentSource()->input().path)))
+        Q_EMIT cameraChosen();
     for (const Step& kernel : kernels)
         addKernel(kernel);
 }

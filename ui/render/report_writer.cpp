@@ -14,6 +14,9 @@
 #include <QBuffer>
 #include <QLocale>
 
+#include <numeric>
+#include <ranges>
+
 namespace ocellus::render {
 namespace {
 
@@ -127,6 +130,7 @@ public:
         trajectories_.add(result);
         if (!result.measurements.regions.empty() && analysis::canMeasureRegions(result))
             regions_.add(result.frame.index, analysis::measureRegions(result));
+        dropped_[result.frame.sequenceStart()] = result.frame.origin.droppedBefore;
         if (!shown_ || result.frame.index <= options_.shownFrame)
             shown_ = slices_.withVolumeRows(result);
     }
@@ -183,6 +187,10 @@ private:
         if (isSized && entries.size() > 1)
             addSources(pages, entries, paths);
         batch::ReportMethod method = options_.method;
+        const auto counts = std::views::values(dropped_);
+        if (const std::int64_t dropped = std::reduce(counts.begin(), counts.end());
+            dropped > 0 && !method.sections.empty())
+            method.sections.front().entries.push_back({"Dropped frames", std::to_string(dropped)});
         if (const batch::ReportMethod::Section chosen = automatic_.sectionFor(options_.pipeline);
             !chosen.entries.empty())
             method.sections.push_back(chosen);
@@ -212,6 +220,7 @@ private:
     analysis::SliceObjects slices_;
     batch::AutomaticRanges automatic_;
     std::vector<analysis::Drift> drifts_;
+    std::map<int, std::int64_t> dropped_; ///< By the first frame of each sequence
     std::optional<FrameResult> shown_;
 };
 

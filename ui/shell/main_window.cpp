@@ -1,5 +1,6 @@
 #include "ui/shell/main_window.h"
 
+#include "ui/panels/camera/camera_bar.h"
 #include "ui/panels/devices/device_details.h"
 #include "ui/panels/display/display_panel.h"
 #include "ui/panels/lab/lab_panel.h"
@@ -51,12 +52,16 @@ MainWindow::MainWindow(const std::string& deviceSpec)
     timeline_ = timeline;
     auto* lab = new panels::LabPanel(workspace_, controllers_.devices, controllers_.kernels);
     inspector_ = makeInspector(lab);
+    auto* camera =
+        new panels::CameraBar(workspace_, controllers_.cameras, controllers_.previews.live(), *viewer->addNotice());
+    viewer->addBar(camera);
     recoveryNotice_ = viewer->addNotice();
     setCentralWidget(viewer);
     resetLayout();
     setStatusBar(new StatusBar(controllers_, viewer->views()));
     new MainWindowActions(*this, {workspace_, controllers_, playback_, documents_, *viewer, pipeline->addStepAction(),
-                                  sources->runAllAction(), timeline->menu(), lab->menu(), makePanelMenu()});
+                                  sources->runAllAction(), camera->recordAction(), timeline->menu(), lab->menu(),
+                                  makePanelMenu()});
     connect(&documents_, &DocumentController::traceOpened, timeline, &panels::TimelinePanel::openTrace);
 }
 
@@ -102,6 +107,7 @@ QDockWidget* MainWindow::makeInspector(QWidget* lab)
             showPage(measure);
     });
     connect(&workspace_, &model::Workspace::countingLineAdded, measure, [=] { showPage(measure); });
+    connect(&workspace_, &model::Workspace::cameraChosen, measure, [=] { showPage(measure); });
     auto* panel = new widgets::Panel("inspector", tabs_->accessibleName(), tabs_);
     panel->setWidget(pages);
     return panel;
@@ -174,10 +180,12 @@ bool MainWindow::focusNextPrevChild(bool next)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
+    const auto agrees = [this](const QString& question) {
+        return QMessageBox::question(this, tr("Quit Ocellus"), question) == QMessageBox::Yes;
+    };
     const bool mayCancel =
-        !controllers_.exports.isExporting() ||
-        QMessageBox::question(this, tr("Quit Ocellus"), tr("An export is still running. Quit and cancel it?")) ==
-            QMessageBox::Yes;
+        (!controllers_.exports.isExporting() || agrees(tr("An export is still running. Quit and cancel it?"))) &&
+        (!controllers_.cameras.recorder() || agrees(tr("A camera is being recorded. Quit and end the recording?")));
     event->setAccepted(mayCancel && documents_.maybeSave());
     if (event->isAccepted())
         widenInspectorForLab(false);

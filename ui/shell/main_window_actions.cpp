@@ -5,6 +5,7 @@
 #include "engine/document/command.h"
 #include "ui/model/qt_support.h"
 #include "ui/model/sample_steps.h"
+#include "ui/panels/camera/camera_dialog.h"
 #include "ui/panels/devices/bench_dialog.h"
 #include "ui/panels/devices/device_picker.h"
 #include "ui/panels/export/cluster_dialog.h"
@@ -110,6 +111,8 @@ void MainWindowActions::addFileMenu()
         if (const QString folder = widgets::askForFolder(&window_, tr("Open a folder of images")); !folder.isEmpty())
             documents->open({folder});
     });
+    menu->addAction(tr("Open camera…"), Qt::CTRL | Qt::ALT | Qt::Key_O, this,
+                    [this] { (new panels::CameraDialog(targets_.workspace, &window_))->open(); });
     QMenu* recent = menu->addMenu(tr("Open &recent"));
     connect(menu, &QMenu::aboutToShow, this, [=, this] {
         recent->clear();
@@ -131,13 +134,7 @@ void MainWindowActions::addFileMenu()
             tr("Save the sources, the pipeline and the view as a workspace"));
     menu->addAction(tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, documents, &DocumentController::saveAs);
     addTool(requireFrames(1, menu->addAction(widgets::lineIcon("export"), tr("&Export…"), Qt::CTRL | Qt::Key_E, this,
-                                             [this] {
-                                                 (new panels::ExportDialog(targets_.workspace,
-                                                                           targets_.controllers.previews,
-                                                                           targets_.controllers.exports,
-                                                                           targets_.controllers.objectScan, &window_))
-                                                     ->open();
-                                             })),
+                                             &MainWindowActions::openExportDialog)),
             tr("Export images or tables"));
     requireFrames(1, menu->addAction(tr("Export a Slurm &job…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, this, [this] {
         (new panels::ClusterDialog(targets_.workspace, targets_.controllers.kernels, &window_))->open();
@@ -146,6 +143,19 @@ void MainWindowActions::addFileMenu()
     menu->addAction(tr("&Close source"), Qt::CTRL | Qt::Key_W, this,
                     [this] { targets_.workspace.removeSource(targets_.workspace.currentRow()); });
     menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, &window_, &QWidget::close);
+}
+
+void MainWindowActions::openExportDialog()
+{
+    controllers::Controllers& controllers = targets_.controllers;
+    if (targets_.workspace.currentSource()->isCamera()) {
+        Q_EMIT targets_.workspace.infoMessage(tr("To export a camera's frames or measurements, record it, and open the "
+                                                 "recording. Edit → Copy as command measures it straight to a file."));
+        return;
+    }
+    (new panels::ExportDialog(targets_.workspace, controllers.previews, controllers.exports, controllers.objectScan,
+                              &window_))
+        ->open();
 }
 
 void MainWindowActions::addEditMenu()
@@ -178,10 +188,20 @@ void MainWindowActions::addPlayMenu()
 {
     QMenu* menu = window_.menuBar()->addMenu(tr("F&rames"));
     controllers::Playback* playback = &targets_.playback;
-    requireFrames(2, menu->addAction(tr("&Play or pause"), Qt::Key_Space, this,
-                                     [=] { playback->setPlaying(!playback->isPlaying()); }));
+    QAction* play = menu->addAction(tr("&Play or pause"), Qt::Key_Space, this, [this, playback] {
+        if (targets_.workspace.currentSource()->isCamera())
+            targets_.controllers.cameras.toggle();
+        else
+            playback->setPlaying(!playback->isPlaying());
+    });
+    play->setEnabled(false);
+    connect(&targets_.workspace, &model::Workspace::currentSourceChanged, play, [this, play] {
+        const model::Source* source = targets_.workspace.currentSource();
+        play->setEnabled(targets_.workspace.frameCount() > 1 || (source && source->isCamera()));
+    });
     requireFrames(2, menu->addAction(tr("P&revious frame"), Qt::Key_Comma, this, [=] { playback->step(-1); }));
     requireFrames(2, menu->addAction(tr("&Next frame"), Qt::Key_Period, this, [=] { playback->step(1); }));
+    menu->addAction(targets_.record);
     menu->addSeparator();
     model::Workspace* workspace = &targets_.workspace;
     menu->addAction(tr("Pre&vious source"), Qt::CTRL | Qt::Key_PageUp, this,

@@ -30,6 +30,7 @@ public:
         panels::ViewerPanel& viewer;
         QAction* addStep;
         QAction* runAll;
+        QAction* record;
         QMenu* timeline;
         QMenu* lab;
         QMenu* panels;
@@ -39,6 +40,7 @@ public:
 
 private:
     void addFileMenu();
+    void openExportDialog();
     void addEditMenu();
     void addViewMenu();
     void addDisplayActions(QMenu& menu);

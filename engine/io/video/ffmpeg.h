@@ -44,6 +44,14 @@ int check(int result);
 /// Opens a local video file only: no playlist, device or network address. Throws if it is not a video.
 Owner<AVFormatContext> openContainer(const std::string& path);
 
+/// The metadata key that marks a recording of a camera, whose last frame may be incomplete after a crash.
+constexpr const char* recordingTag = "ocellus_recording";
+
+inline bool isRecording(const AVFormatContext& file)
+{
+    return av_dict_get(file.metadata, recordingTag, nullptr, 0) != nullptr;
+}
+
 bool isAvi(const AVFormatContext& file);
 
 /// The stream's 3×3 display matrix, or null.

@@ -2,6 +2,7 @@
 
 #include "engine/data/opencv_view.h"
 #include "engine/io/alpha.h"
+#include "engine/io/video/sensor_image.h"
 
 #include <opencv2/core.hpp>
 
@@ -63,13 +64,32 @@ ffmpeg::Owner<AVFrame> writableCopyOf(const AVFrame& frame)
     return copy;
 }
 
+/// None unless the frame is a Bayer mosaic.
+std::optional<Image> interpolatedMosaicOf(const AVFrame& frame, const Allocator& allocate)
+{
+    constexpr std::array<std::pair<std::string_view, SensorColours>, 4> patterns{
+        {{"bayer_rggb", SensorColours::BayerRggb},
+         {"bayer_grbg", SensorColours::BayerGrbg},
+         {"bayer_gbrg", SensorColours::BayerGbrg},
+         {"bayer_bggr", SensorColours::BayerBggr}}};
+    for (const auto& [name, colours] : patterns) {
+        if (!std::string_view(ffmpeg::formatOf(frame).name).starts_with(name))
+            continue;
+        const SensorLayout layout{{frame.width, frame.height}, colours, ffmpeg::depthOf(frame)};
+        const cv::Mat1b rows =
+            cv::Mat1b(frame.height, frame.width * layout.bits / 8, frame.data[0], frame.linesize[0]).clone();
+        return sensorImageOf({rows.ptr<char>(), rows.total()}, layout, allocate);
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 VideoImageConverter::VideoImageConverter(const AVFormatContext& container, const AVStream& stream)
     : statedFirstField_(statedFirstFieldOf(stream.codecpar->field_order)),
       marksFields_(stream.codecpar->codec_id != AV_CODEC_ID_PNG),
       holdsSingleFields_(stream.codecpar->codec_id == AV_CODEC_ID_HEVC), hasTrueAlpha_(!ffmpeg::isAvi(container)),
-      ignoresPalette_(isWrittenByImageJ(stream))
+      ignoresPalette_(isWrittenByImageJ(stream)), isRecording_(ffmpeg::isRecording(container))
 {
 }
 
@@ -150,6 +170,8 @@ Image VideoImageConverter::pixelsOf(const AVFrame& frame, const Allocator& alloc
     const Shape shape = checkedShape(frame.width, frame.height, isGrey ? 1 : 3);
     if (frame.format == AV_PIX_FMT_PAL8)
         return fromMat(lookUpPalette(frame), allocate);
+    if (const std::optional<Image> mosaic = isRecording_ ? interpolatedMosaicOf(frame, allocate) : std::nullopt)
+        return *mosaic;
     if (const std::optional<YuvImage> yuv = ffmpeg::yuvImageOf(frame))
         return rgbOf(*yuv, allocate);
 

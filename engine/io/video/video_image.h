@@ -36,6 +36,7 @@ private:
     bool holdsSingleFields_; ///< HEVC codes each field as a separate half-height frame.
     bool hasTrueAlpha_;      ///< In AVI, the fourth byte of a pixel is often just padding.
     bool ignoresPalette_;    ///< ImageJ's lookup table is for display only.
+    bool isRecording_;       ///< Its mosaics are interpolated exactly as they were while the camera ran.
 };
 
 } // namespace ocellus::io

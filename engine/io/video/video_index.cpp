@@ -110,7 +110,11 @@ StampUse readStamps(VideoDecoder& decoder, const std::string& path, VideoIndex& 
     bool stamped = true;
     bool endsBroken = false;
     double secondsSeen = 0;
+    const bool isRecording = ffmpeg::isRecording(decoder.container());
+    int frameBytes = 0;
     while (const AVPacket* packet = decoder.nextPacket()) {
+        if (isRecording && packet->size < std::exchange(frameBytes, packet->size))
+            break; // The program or the computer stopped within this frame.
         if (const std::int64_t stamp = std::max(packet->pts, packet->dts); stamp != AV_NOPTS_VALUE) {
             const AVRational unit = decoder.container().streams[packet->stream_index]->time_base;
             secondsSeen = std::max(secondsSeen, static_cast<double>(stamp + packet->duration) * av_q2d(unit));
@@ -128,7 +132,7 @@ StampUse readStamps(VideoDecoder& decoder, const std::string& path, VideoIndex& 
             (packet->flags & AV_PKT_FLAG_DISCARD) == 0)
             index.stamps.push_back(packet->pts);
     }
-    if (endsBroken || isCutShort(decoder, path, secondsSeen))
+    if (!isRecording && (endsBroken || isCutShort(decoder, path, secondsSeen)))
         throw Error(ErrorKind::File, "the video is cut short");
     const bool isDecodingOrder = areInDecodingOrder(parameters, index.stamps);
     std::ranges::sort(index.stamps);

@@ -25,7 +25,6 @@ public:
           statisticsTable_(new QWidget), labels_(widgets::makeLabel({}, widgets::Role::Dim)),
           values_(widgets::makeLabel()), plotChoice_(new QComboBox), timeChart_(new Chart(tr("Plot over time"), 130))
     {
-        scope_->addItems({tr("All frames"), tr("This frame")});
         scope_->setAccessibleName(tr("Statistics of"));
         plotChoice_->addItems({tr("Mean over time"), tr("Count over time")});
         plotChoice_->setAccessibleName(tr("Plotted quantity"));
@@ -72,9 +71,11 @@ public:
     {
         controllers::MeasurementScan& scan = measurementScan_;
         const bool hasSizes = shown() && shown()->detections.sized();
-        const bool usesAllFrames = hasSizes && scan.applies() && scope_->currentIndex() == 0;
+        showScopes();
+        const bool spansFrames = scope_->currentIndex() < scope_->count() - 1;
+        const bool usesAllFrames = hasSizes && scan.applies() && spansFrames;
         scope_->setVisible(hasSizes && scan.applies());
-        scan.setRequested(scan.applies() && scope_->currentIndex() == 0);
+        scan.setRequested(scan.applies() && spansFrames);
 
         column_->setVisible(hasSizes);
         if (hasSizes) {
@@ -93,7 +94,9 @@ public:
         else if (usesAllFrames && !scan.problem().isEmpty())
             count_->setText(scan.problem());
         else if (usesAllFrames && !scan.isComplete())
-            count_->setText(tr("Measuring: %1 of %2 frames…").arg(frames).arg(workspace().frameCount()));
+            count_->setText(scan.isRolling()
+                                ? tr("Measuring…")
+                                : tr("Measuring: %1 of %2 frames…").arg(frames).arg(workspace().frameCount()));
         else
             count_->setText(describePopulation());
         showTimeSeries();
@@ -103,6 +106,24 @@ protected:
     void hideEvent(QHideEvent* /*event*/) override { measurementScan_.setRequested(false); }
 
 private:
+    /// The last choice is the current frame alone. Those before it are all frames, or a camera's most recent ones.
+    void showScopes()
+    {
+        constexpr std::array rollingSeconds{3, 10, 30, 120};
+        const bool isRolling = measurementScan_.isRolling();
+        if (scope_->count() == 0 || scope_->itemData(0).isValid() != isRolling) {
+            scope_->clear();
+            for (const int seconds : std::span(rollingSeconds).first(isRolling ? rollingSeconds.size() : 0))
+                scope_->addItem(tr("Last %1 s").arg(seconds), seconds);
+            if (!isRolling)
+                scope_->addItem(tr("All frames"));
+            scope_->addItem(tr("This frame"));
+            scope_->setCurrentIndex(std::max(scope_->findData(qlonglong{measurementScan_.rollingSpan().count()}), 0));
+        }
+        if (scope_->currentData().isValid())
+            measurementScan_.setRollingSpan(std::chrono::seconds(scope_->currentData().toInt()));
+    }
+
     std::shared_ptr<const analysis::Population> populationOf(bool usesAllFrames) const
     {
         if (const auto& measured = measurementScan_.measured(); usesAllFrames && measured)

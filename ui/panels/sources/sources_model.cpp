@@ -13,6 +13,8 @@ QString iconFor(const model::Source& source)
 {
     if (!source.problem.isEmpty())
         return "warning";
+    if (source.isCamera())
+        return "camera";
     if (!source.frames)
         return "more";
     if (source.frames->frameRate())
@@ -109,7 +111,7 @@ QVariant SourcesModel::decorationOf(const model::Source& source) const
     const auto known = thumbnails_.find(source.id());
     if (known != thumbnails_.end() && !known->second.isNull())
         return known->second;
-    if (known == thumbnails_.end() && source.frames)
+    if (known == thumbnails_.end() && source.frames && !source.isCamera())
         Q_EMIT thumbnailRequested(source.id());
     return widgets::lineIcon(iconFor(source));
 }
@@ -123,6 +125,8 @@ QString SourcesModel::problemOf(const model::Source& source) const
 QString SourcesModel::detailOf(const model::Source& source) const
 {
     const controllers::SourceCounts* counts = batchCounter_.countsOf(source.id());
+    if (source.isCamera())
+        return tr("Camera");
     if (source.isMissing)
         return tr("Missing");
     if (!source.problem.isEmpty() || (counts && counts->hasFailed))

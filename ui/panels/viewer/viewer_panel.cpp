@@ -115,6 +115,11 @@ widgets::Notice* ViewerPanel::addNotice()
     return notice;
 }
 
+void ViewerPanel::addBar(QWidget* bar)
+{
+    layout()->addWidget(bar);
+}
+
 void ViewerPanel::addShownStepNotice()
 {
     widgets::Notice* notice = addNotice();
@@ -225,6 +230,8 @@ void ViewerPanel::showSource()
         showProblem(source->problem);
     else if (!deviceNotice_->isHidden())
         view_->setPlaceholder(tr("Images show here once there is a device."));
+    else if (source->isCamera())
+        view_->setPlaceholder(tr("The camera's frames show here once it has started."));
     else
         view_->setPlaceholder(tr("Opening %1…").arg(source->name));
 }

@@ -39,6 +39,9 @@ public:
     /// Adds a message bar above the view.
     widgets::Notice* addNotice();
 
+    /// Adds a row of controls below the view.
+    void addBar(QWidget* bar);
+
 private:
     void showSource();
     void addPickingNotice();
