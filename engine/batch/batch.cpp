@@ -1,6 +1,7 @@
 #include "engine/batch/batch.h"
 
 #include "engine/batch/frame_stages.h"
+#include "engine/batch/live_batch.h"
 #include "engine/batch/measurement_setup.h"
 #include "engine/io/trace/trace_writer.h"
 #include "engine/ops/operation.h"
@@ -95,6 +96,8 @@ bool runBatch(const runtime::MultiDeviceExecutor& executor, const Batch& batch, 
     if (trace || observer.onSpans) {
         job.onSpans = [&](std::span<const Span> spans) {
             stages.afterEarlierFrames([&, all = std::vector(spans.begin(), spans.end())]() mutable {
+                if (batch.isLive())
+                    removeCameraWaits(all);
                 std::ranges::copy(stages.takeSpans(), std::back_inserter(all));
                 reportSpans(all);
             });

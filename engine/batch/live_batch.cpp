@@ -134,6 +134,11 @@ void checkRunsLive(const Pipeline& pipeline)
     }
 }
 
+void removeCameraWaits(std::vector<Span>& spans)
+{
+    std::erase_if(spans, [](const Span& span) { return span.lane == Lane::Decode; });
+}
+
 analysis::MeasurementSettings liveSettingsOf(analysis::MeasurementSettings settings)
 {
     settings.frameRate.reset();

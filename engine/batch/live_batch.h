@@ -55,6 +55,9 @@ private:
 /// Throws if a step needs all frames before it gives a result.
 void checkRunsLive(const Pipeline& pipeline);
 
+/// Removes the decoding spans, which for a camera are mostly spent waiting for the frame.
+void removeCameraWaits(std::vector<Span>& spans);
+
 /// Without what would be wrong for a camera: a frame rate, which would replace its time stamps, and corrections.
 analysis::MeasurementSettings liveSettingsOf(analysis::MeasurementSettings settings);
 

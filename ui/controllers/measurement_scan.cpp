@@ -165,7 +165,7 @@ void MeasurementScan::addLiveFrames(std::span<const ScannedFrame> frames)
         return isFull || std::chrono::duration<double>(frames.back()->frame.time - result->frame.time) > rollingSpan_;
     });
     unmeasured_.erase(unmeasured_.begin(), tooOld.base());
-    if (applies() && isRequested_)
+    if (applies() && (isRequested_ || !workspace_.measurementSettings().countingLines.empty()))
         invalidate();
 }
 

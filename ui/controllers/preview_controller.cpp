@@ -105,11 +105,13 @@ void PreviewController::startLivePreview(runtime::Job job, const std::string& re
     job.onProgress = nullptr;
     job.onSpans = [this, sink = devices_.spanSink(devices_.executors(), [](int /*frame*/) { return std::nullopt; }),
                    request = lastRequest_, due = Clock::now()](std::span<const Span> spans) mutable {
-        sink(spans);
+        std::vector batch(spans.begin(), spans.end());
+        batch::removeCameraWaits(batch);
+        sink(batch);
         if (Clock::now() < due)
             return;
         due = Clock::now() + std::chrono::milliseconds(500);
-        model::postTo(this, [this, request, batch = std::vector(spans.begin(), spans.end())] {
+        model::postTo(this, [this, request, batch] {
             if (request != lastRequest_)
                 return;
             stepTimes_.clear();

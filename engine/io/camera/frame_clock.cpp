@@ -5,6 +5,11 @@
 #include <utility>
 
 namespace ocellus::io {
+namespace {
+
+constexpr std::size_t minPeriodsForMedian = 3;
+
+} // namespace
 
 std::optional<std::int64_t> framesBetween(std::uint64_t previousId, std::uint64_t id)
 {
@@ -26,9 +31,8 @@ void FrameClock::restart(std::optional<double> statedRate)
 Seconds FrameClock::usualPeriod() const
 {
     constexpr double tolerance = 0.1;
-    constexpr std::size_t minPeriods = 3;
     const Seconds stated(1 / statedRate_.value_or(defaultRate));
-    if (periods_.size() < (statedRate_ ? minPeriods : 1))
+    if (periods_.size() < (statedRate_ ? minPeriodsForMedian : 1))
         return stated;
     std::vector sorted(periods_.begin(), periods_.end());
     std::ranges::sort(sorted);
@@ -48,7 +52,8 @@ CameraFrame FrameClock::place(RawFrame raw, Clock::time_point arrival)
         std::chrono::nanoseconds interval = raw.stamp - previous_->raw.stamp;
         if (interval <= 0ns || interval > byHost + maxLead)
             interval = std::max(byHost, 1000ns);
-        const std::int64_t inferred = periods_.empty() ? 0 : std::max(std::llround(interval / usualPeriod()) - 1, 0LL);
+        const std::int64_t inferred =
+            periods_.size() < minPeriodsForMedian ? 0 : std::max(std::llround(interval / usualPeriod()) - 1, 0LL);
         const std::int64_t lost = raw.lostBefore.value_or(inferred);
         periods_.emplace_back(interval / (raw.lostBefore.value_or(0) + 1.0));
         if (periods_.size() > maxPeriods)

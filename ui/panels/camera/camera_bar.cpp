@@ -12,6 +12,8 @@
 #include <QLineEdit>
 #include <QPushButton>
 
+#include <cmath>
+
 namespace ocellus::panels {
 
 using CameraActivity = controllers::CameraController::State;
@@ -201,13 +203,17 @@ void CameraBar::showCounts()
         parts << tr("Waiting for a frame…");
     else
         parts << tr("%L1 measured, %2").arg(counts.taken).arg(droppedOf(counts));
-    if (cameras_.isLive() && counts.taken > 0)
-        parts << tr("%L1 fps").arg(rate, 0, 'f', 1) << tr("delay %L1 ms").arg(delay.count(), 0, 'f', 0);
+    if (cameras_.isLive() && counts.taken > 0) {
+        // A long exposure or a trigger can hold a camera below the rate that is set.
+        if (std::abs(rate - cameras_.camera().settings.rate.value_or(0)) > 0.01 * rate)
+            parts << tr("camera at %L1 fps").arg(rate, 0, 'f', 1);
+        parts << tr("delay %L1 ms").arg(delay.count(), 0, 'f', 0);
+    }
     counts_->setFullText(parts.join("  ·  "));
-    if (cameras_.isCurrent() && counts.dropped() > 0)
+    const bool hasDrops = cameras_.isCurrent() && counts.dropped() > 0;
+    if (hasDrops)
         counts_->setToolTip(model::toQt(counts.describeDropped("the pipeline")));
-    widgets::setRole(*counts_,
-                     cameras_.isCurrent() && counts.dropped() > 0 ? widgets::Role::Plain : widgets::Role::Dim);
+    widgets::setRole(*counts_, hasDrops ? widgets::Role::Problem : widgets::Role::Dim);
 }
 
 } // namespace ocellus::panels

@@ -29,6 +29,7 @@ CameraDialog::CameraDialog(model::Workspace& workspace, QWidget* parent)
     list_->setHeaderLabels({tr("Camera"), tr("Kind"), tr("ID")});
     list_->setRootIsDecorated(false);
     list_->header()->setStretchLastSection(false);
+    list_->header()->setMinimumSectionSize(120);
     list_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     list_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     address_->setAccessibleName(tr("IP address"));

@@ -3,21 +3,25 @@
 #include "ui/panels/measure/measure_card.h"
 #include "ui/widgets/widgets.h"
 
+#include <QBoxLayout>
+
 namespace ocellus::panels {
 
 MeasurePanel::MeasurePanel(model::Workspace& workspace, controllers::Controllers& controllers)
-    : hint_(widgets::makeWrappedLabel(tr("Open an image or a video, to measure what is in it."), widgets::Role::Dim))
+    : hint_(widgets::makeWrappedLabel(tr("Open an image or a video, to measure what is in it."), widgets::Role::Dim)),
+      scale_(makeScaleCard(workspace, controllers.previews)),
+      sizes_(makeSizesCard(workspace, controllers.previews, controllers.measurementScan))
 {
     setAccessibleName(tr("Measure"));
     auto& previews = controllers.previews;
     auto& measurementScan = controllers.measurementScan;
     QList<QWidget*> column{hint_};
     cards_ = {makeRulerCard(workspace, previews),
-              makeScaleCard(workspace, previews),
+              scale_,
               makeCrossingsCard(workspace, previews, measurementScan),
               makeGroupsCard(workspace, previews, controllers.groupScan),
               makeDriftCard(workspace, previews, measurementScan),
-              makeSizesCard(workspace, previews, measurementScan),
+              sizes_,
               makeScoresCard(workspace, previews),
               makeFiltersCard(workspace, previews),
               makeScatterCard(workspace, previews),
@@ -30,10 +34,20 @@ MeasurePanel::MeasurePanel(model::Workspace& workspace, controllers::Controllers
     connect(&measurementScan, &controllers::MeasurementScan::changed, this, &MeasurePanel::refresh);
     connect(&workspace, &model::Workspace::measurementChanged, this, &MeasurePanel::refresh);
     connect(&workspace, &model::Workspace::sourcesChanged, this, &MeasurePanel::refresh);
+    connect(&workspace, &model::Workspace::currentSourceChanged, this,
+            [this, &measurementScan] { placeScaleCard(measurementScan.isRolling()); });
     connect(&workspace, &model::Workspace::rulerChanged, this, [this] {
         refresh();
         ensureVisible(0, 0);
     });
+}
+
+// A camera's sizes and their trend must be in view without scrolling.
+void MeasurePanel::placeScaleCard(bool isBelowSizes)
+{
+    auto* column = static_cast<QBoxLayout*>(widget()->layout());
+    column->removeWidget(scale_);
+    column->insertWidget(column->indexOf(isBelowSizes ? sizes_ : cards_.front()) + 1, scale_);
 }
 
 void MeasurePanel::showEvent(QShowEvent* /*event*/)

@@ -20,9 +20,11 @@ protected:
 
 private:
     void refresh();
+    void placeScaleCard(bool isBelowSizes);
 
     std::vector<MeasureCard*> cards_;
     QWidget* hint_;
+    MeasureCard *scale_, *sizes_;
 };
 
 } // namespace ocellus::panels

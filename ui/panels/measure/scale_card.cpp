@@ -50,7 +50,9 @@ public:
                             : Length{calibration.micrometres / Length{1, unit}.micrometres(), unit};
         }
         setFieldText(*pixelSize_, given ? describe(*given) : QString());
-        setFieldText(*frameRate_, measurementSettings.frameRate
+        const bool isCamera = workspace().currentSource()->isCamera();
+        frameRate_->setEnabled(!isCamera);
+        setFieldText(*frameRate_, measurementSettings.frameRate && !isCamera
                                       ? QString::number(*measurementSettings.frameRate, 'g', 8)
                                       : QString());
         pixelSize_->setPlaceholderText(
@@ -58,6 +60,8 @@ public:
                                   .arg(describe({frame.pixelSize->x}))
                             : tr("Not known"));
         frameRate_->setPlaceholderText(frame.rate ? tr("%1 (file)").arg(*frame.rate, 0, 'g', 5) : tr("Not known"));
+        if (isCamera)
+            frameRate_->setPlaceholderText(tr("From the camera"));
         unit_->setEnabled(frame.pixelSize.has_value());
         unit_->setCurrentIndex(
             static_cast<int>(frame.pixelSize ? measurementSettings.outputUnit() : LengthUnit::Pixel));

@@ -73,7 +73,7 @@ public:
         const bool hasSizes = shown() && shown()->detections.sized();
         showScopes();
         const bool spansFrames = scope_->currentIndex() < scope_->count() - 1;
-        const bool usesAllFrames = hasSizes && scan.applies() && spansFrames;
+        const bool usesAllFrames = hasSizes && scan.applies() && spansFrames && (scan.measured() || !scan.isRolling());
         scope_->setVisible(hasSizes && scan.applies());
         scan.setRequested(scan.applies() && spansFrames);
 
@@ -94,9 +94,7 @@ public:
         else if (usesAllFrames && !scan.problem().isEmpty())
             count_->setText(scan.problem());
         else if (usesAllFrames && !scan.isComplete())
-            count_->setText(scan.isRolling()
-                                ? tr("Measuring…")
-                                : tr("Measuring: %1 of %2 frames…").arg(frames).arg(workspace().frameCount()));
+            count_->setText(tr("Measuring: %1 of %2 frames…").arg(frames).arg(workspace().frameCount()));
         else
             count_->setText(describePopulation());
         showTimeSeries();
@@ -118,6 +116,11 @@ private:
             if (!isRolling)
                 scope_->addItem(tr("All frames"));
             scope_->addItem(tr("This frame"));
+            // While a process is being tuned, its trend matters more than the table.
+            auto* rows = static_cast<QBoxLayout*>(layout());
+            rows->removeWidget(statisticsTable_);
+            rows->insertWidget(rows->indexOf(isRolling ? static_cast<QWidget*>(timeChart_) : bars_) + 1,
+                               statisticsTable_);
             scope_->setCurrentIndex(std::max(scope_->findData(qlonglong{measurementScan_.rollingSpan().count()}), 0));
         }
         if (scope_->currentData().isValid())
