@@ -31,7 +31,7 @@ class LiveCameraTest : public WindowFixture {
         user().clickAt(*list.viewport(), list.visualItemRect(simulated).center());
         user().click("Open");
         QVERIFY(waitForWidth(512));
-        user().type("Region", "0,0,192,64");
+        SimulatedUser::enterText(user().find<QLineEdit>("Region"), "0,0,192,64");
         QVERIFY(waitForWidth(192));
     }
 
@@ -72,10 +72,10 @@ private Q_SLOTS:
     void settingsReachTheCameraOrAreRefused()
     {
         openCamera();
-        user().type("Exposure", "5000 us");
+        SimulatedUser::enterText(user().find<QLineEdit>("Exposure"), "5000 us");
         QTRY_COMPARE_WITH_TIMEOUT(preview().result.frame.image.at(0, 0), 102, timeoutMs);
         QCOMPARE(user().find<QLineEdit>("Exposure").text(), "5 ms");
-        user().type("Gain", "1000");
+        SimulatedUser::enterText(user().find<QLineEdit>("Gain"), "1000");
         QVERIFY(user().waitForText("its gain must be from 0 to"));
         QCOMPARE(user().find<QLineEdit>("Gain").text(), "0");
         user().choose("Pixel format", "Mono16");
