@@ -113,7 +113,7 @@ private Q_SLOTS:
                   (smallCamera + QString("--buffer 600 --print --record a.nut --results a.json --tracks t.csv "
                                          "--annotated a.mp4 --report a.pdf")) +
                   dropletSteps);
-        QByteArray rows = waitForLines(*process, 12);
+        const QByteArray rows = waitForLines(*process, 12);
         ::kill(static_cast<pid_t>(process->processId()), SIGINT);
         const ProcessResult result = finish(*process);
         VERIFY_CONTAINS(result.report, "exit 0:");

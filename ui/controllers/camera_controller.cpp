@@ -55,13 +55,18 @@ void CameraController::start()
     if (!source || !source->isCamera() || (isCurrent() && state_ != State::Paused))
         return;
     if (isCurrent()) {
-        state_ = State::Live;
-        Q_EMIT restarted();
+        goLive();
     } else if (recorder_) {
         Q_EMIT workspace_.errorOccurred(tr("Another camera is being recorded. Stop that recording first."));
     } else {
         open(*source);
     }
+}
+
+void CameraController::goLive()
+{
+    state_ = State::Live;
+    Q_EMIT restarted();
     Q_EMIT changed();
 }
 
@@ -70,6 +75,7 @@ void CameraController::open(const model::Source& source)
     close();
     state_ = State::Opening;
     sourceId_ = source.id();
+    Q_EMIT changed();
     worker_.post([this, report = whileOpen(), input = source.input().path] {
         const auto onFailure = [this, report](const Error& error) { report([this, error] { fail(error); }); };
         const auto onWarning = [this, report](const std::string& text) {
@@ -83,10 +89,8 @@ void CameraController::open(const model::Source& source)
             report([this, stream, blank, input] {
                 stream_ = stream;
                 camera_ = stream->state();
-                state_ = State::Live;
                 keepFrame({.image = blank, .source = input});
-                Q_EMIT restarted();
-                Q_EMIT changed();
+                goLive();
             });
         } catch (...) {
             onFailure(currentError());
@@ -137,10 +141,8 @@ void CameraController::configure(const io::CameraSettings& settings)
         }
         report([this, refusal, state = stream->state()] {
             camera_ = state;
-            state_ = State::Live;
             Q_EMIT workspace_.errorOccurred(refusal); // If it is empty, that clears an earlier refusal.
-            Q_EMIT restarted();
-            Q_EMIT changed();
+            goLive();
         });
     });
 }

@@ -66,6 +66,7 @@ Q_SIGNALS:
 
 private:
     void open(const model::Source& source);
+    void goLive();
     void close();
     void closeIfUnused();
     void fail(const Error& error);

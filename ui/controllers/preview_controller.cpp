@@ -190,6 +190,18 @@ void PreviewController::handlePreviewError(const Error& error)
     Q_EMIT previewFailed(error);
 }
 
+Pipeline PreviewController::runnableStepsOf(Pipeline pipeline) const
+{
+    for (Step& step : pipeline) {
+        if (kernels_.needsApproval(step) && kernels_.documentOf(step)->problem().empty())
+            step.enabled = false;
+    }
+    pipeline = kernels_.runnable(pipeline);
+    if (workspace_.currentSource()->isCamera())
+        batch::checkRunsLive(pipeline);
+    return pipeline;
+}
+
 void PreviewController::requestPreview()
 {
     live_.stop();
@@ -225,13 +237,7 @@ void PreviewController::requestPreview()
     if (isComparing && outputKind != ops::OutputKind::Frames)
         job.pipeline = withoutFilters(job.pipeline);
     try {
-        for (Step& step : job.pipeline) {
-            if (kernels_.needsApproval(step) && kernels_.documentOf(step)->problem().empty())
-                step.enabled = false;
-        }
-        job.pipeline = kernels_.runnable(job.pipeline);
-        if (workspace_.currentSource()->isCamera())
-            batch::checkRunsLive(job.pipeline);
+        job.pipeline = runnableStepsOf(job.pipeline);
     } catch (const Error& error) {
         ifNotStale([this, error] { handlePreviewError(error); });
         return;

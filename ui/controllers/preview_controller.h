@@ -58,6 +58,9 @@ Q_SIGNALS:
 private:
     void invalidatePreview();
     void requestPreview();
+
+    /// Turns off the kernels that wait for approval. Throws if a step cannot run.
+    Pipeline runnableStepsOf(Pipeline pipeline) const;
     void addPreviewCallbacks(runtime::Job& job);
 
     void connectLivePreview();

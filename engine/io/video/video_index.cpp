@@ -30,6 +30,8 @@ bool holdsWholeRiffChunks(const platform::InputFile& file)
 /// Whether the file is shorter than its own frame index or stated duration implies.
 bool isCutShort(const VideoDecoder& decoder, const std::string& path, double secondsSeen)
 {
+    if (ffmpeg::isRecording(decoder.container()))
+        return false;
     AVStream& stream = decoder.stream();
     const AVFormatContext& container = decoder.container();
     const AVIndexEntry* last = avformat_index_get_entry(&stream, avformat_index_get_entries_count(&stream) - 1);
@@ -132,7 +134,7 @@ StampUse readStamps(VideoDecoder& decoder, const std::string& path, VideoIndex& 
             (packet->flags & AV_PKT_FLAG_DISCARD) == 0)
             index.stamps.push_back(packet->pts);
     }
-    if (!isRecording && (endsBroken || isCutShort(decoder, path, secondsSeen)))
+    if (endsBroken || isCutShort(decoder, path, secondsSeen))
         throw Error(ErrorKind::File, "the video is cut short");
     const bool isDecodingOrder = areInDecodingOrder(parameters, index.stamps);
     std::ranges::sort(index.stamps);

@@ -48,7 +48,8 @@ public:
 
     bool applies() const override
     {
-        return workspace().sources().size() > 1 || (workspace().currentSource() && hasGroups());
+        const model::Source* source = workspace().currentSource();
+        return source && !source->isCamera() && (workspace().sources().size() > 1 || hasGroups());
     }
 
     void refresh() override
