@@ -8,16 +8,6 @@
 namespace ocellus::document {
 namespace {
 
-template <typename Parse>
-auto parsed(std::string_view option, const std::string& text, Parse parse)
-{
-    try {
-        return parse(text);
-    } catch (const Error& error) {
-        throw error.withContext(option);
-    }
-}
-
 double parseScore(std::string_view text)
 {
     const double score = parseNumber(text).value_or(-1);

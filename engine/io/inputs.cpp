@@ -1,6 +1,8 @@
 #include "engine/io/inputs.h"
 
 #include "engine/base/ordered_queue.h"
+#include "engine/base/text.h"
+#include "engine/data/camera_input.h"
 #include "engine/io/czi/czi_reader.h"
 #include "engine/io/dicom/dicom_reader.h"
 #include "engine/io/file_type.h"
@@ -188,8 +190,17 @@ Inputs::Inputs(const Input& input, const OpenedFile& file)
     given_.push_back(input);
 }
 
+Inputs::Inputs(const std::string& name, std::shared_ptr<FrameSource> frames)
+    : given_{{name}}, ranges_{{0, frames->frameCount()}}, frameCount_(frames->frameCount()), passesFramesOn_(true),
+      frameRate_(frames->frameRate()), statedRate_(frameRate_)
+{
+    sources_.push_back({.path = name, .name = name, .series = {std::move(frames)}, .sequence = name});
+}
+
 void Inputs::add(const Input& input, OpenErrorPolicy onOpenError)
 {
+    if (cameraIdOf(input.path))
+        throw Error(ErrorKind::Usage, "\"{}\" is a camera, and this needs files. Record it first.", input.path);
     std::error_code ignored;
     const int first = frameCount_;
     const bool isStore = isZarr(input.path);
@@ -295,6 +306,8 @@ Frame Inputs::readBy(Frame (FrameSource::*method)(int, const Allocator&), int in
 {
     const Source& source = sourceOf(index);
     FrameSource& frames = *source.series.frames;
+    if (passesFramesOn_)
+        return (frames.*method)(index, allocate);
     Frame frame =
         platform::whileReading(source.path, [&] { return (frames.*method)(index - source.firstIndex, allocate); });
     frame.source = source.name;

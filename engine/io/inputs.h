@@ -33,6 +33,9 @@ public:
     /// Takes frames that no file holds, such as an array's. The input's path only names them.
     Inputs(const Input& input, const OpenedFile& file);
 
+    /// For a source that is already open, and names and places its own frames, as a camera does.
+    Inputs(const std::string& name, std::shared_ptr<FrameSource> frames);
+
     int frameCount() const override { return frameCount_; }
     Frame read(int index, const Allocator& allocate) override;
     Frame readUnconverted(int index, const Allocator& allocate) override;
@@ -97,6 +100,7 @@ private:
     std::map<std::string, std::string> fileOfSharedSeries_;
     int frameCount_ = 0;
     bool isCalibrated_ = false;
+    bool passesFramesOn_ = false;
     std::optional<double> frameRate_, statedRate_;
 };
 

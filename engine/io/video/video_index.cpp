@@ -30,6 +30,8 @@ bool holdsWholeRiffChunks(const platform::InputFile& file)
 /// Whether the file is shorter than its own frame index or stated duration implies.
 bool isCutShort(const VideoDecoder& decoder, const std::string& path, double secondsSeen)
 {
+    if (ffmpeg::isRecording(decoder.container()))
+        return false;
     AVStream& stream = decoder.stream();
     const AVFormatContext& container = decoder.container();
     const AVIndexEntry* last = avformat_index_get_entry(&stream, avformat_index_get_entries_count(&stream) - 1);
@@ -110,7 +112,11 @@ StampUse readStamps(VideoDecoder& decoder, const std::string& path, VideoIndex& 
     bool stamped = true;
     bool endsBroken = false;
     double secondsSeen = 0;
+    const bool isRecording = ffmpeg::isRecording(decoder.container());
+    int frameBytes = 0;
     while (const AVPacket* packet = decoder.nextPacket()) {
+        if (isRecording && packet->size < std::exchange(frameBytes, packet->size))
+            break; // The program or the computer stopped within this frame.
         if (const std::int64_t stamp = std::max(packet->pts, packet->dts); stamp != AV_NOPTS_VALUE) {
             const AVRational unit = decoder.container().streams[packet->stream_index]->time_base;
             secondsSeen = std::max(secondsSeen, static_cast<double>(stamp + packet->duration) * av_q2d(unit));
