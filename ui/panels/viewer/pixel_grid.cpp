@@ -59,7 +59,8 @@ void paintPixelGrid(QPainter& painter, const Image& image, const render::Display
     QFont small = painter.font();
     small.setPixelSize(10);
     painter.setFont(small);
-    const QString widest = std::array{"8888", "888888", "-8.888e-08"}.at(static_cast<std::size_t>(image.type()));
+    const QString widest =
+        std::array{"8888", "888888", "-8.888e-08"}.at(static_cast<std::size_t>(deviceTypeOf(image.type())));
     if (viewTransform.zoom >= std::max(painter.fontMetrics().horizontalAdvance(widest),
                                        (image.shape().channels + 1) * painter.fontMetrics().height()))
         paintValues(painter, image, displayMapping, viewTransform, part);
