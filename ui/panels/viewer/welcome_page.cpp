@@ -63,8 +63,8 @@ WelcomePage::WelcomePage(model::Workspace& workspace)
     layout->addWidget(widgets::makeLabel(tr("Drop an image, a video or a folder"), widgets::Role::Title), 0,
                       Qt::AlignHCenter);
     layout->addWidget(
-        widgets::makeLabel(tr("PNG, JPEG, WebP, BMP, PGM, TIFF, NumPy, MP4 and more"), widgets::Role::Dim), 0,
-        Qt::AlignHCenter);
+        widgets::makeLabel(tr("TIFF, PNG, JPEG, MP4, NumPy, CZI, ND2, DICOM, OME-Zarr and more"), widgets::Role::Dim),
+        0, Qt::AlignHCenter);
     layout->addSpacing(18);
     layout->addWidget(widgets::makeLabel(tr("Or start from a ready-made pipeline and its sample"), widgets::Role::Dim),
                       0, Qt::AlignHCenter);
