@@ -20,9 +20,11 @@ pkg_check_modules(JXR REQUIRED IMPORTED_TARGET libjxr)
 find_path(GDCM_INCLUDE_DIR gdcmReader.h PATH_SUFFIXES gdcm-3.0 REQUIRED)
 add_library(GDCM::GDCM INTERFACE IMPORTED)
 target_include_directories(GDCM::GDCM INTERFACE ${GDCM_INCLUDE_DIR})
+# It exports its own copies of standard templates. Linked last, and only where needed, they replace no other library's.
+string(APPEND CMAKE_CXX_STANDARD_LIBRARIES " -lstdc++")
 foreach(module MSFF DSED Common)
     find_library(GDCM_${module}_LIBRARY gdcm${module} REQUIRED)
-    target_link_libraries(GDCM::GDCM INTERFACE ${GDCM_${module}_LIBRARY})
+    string(APPEND CMAKE_CXX_STANDARD_LIBRARIES " ${GDCM_${module}_LIBRARY}")
 endforeach()
 
 # Only its headers are needed to build. The library is loaded when a webcam is looked for.
