@@ -186,6 +186,7 @@ int makeScreenshots()
         throw Error(ErrorKind::Usage, "Usage: screenshots FOLDER");
     const QDir folder(QCoreApplication::arguments().back());
     Scene empty(folder, {});
+    QTest::qWait(3000); // The thumbnails are drawn in the background.
     empty.save("welcome", empty.window().centralWidget());
     showDroplets(folder);
     showMeasuring(folder);

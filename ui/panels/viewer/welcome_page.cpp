@@ -11,7 +11,7 @@
 namespace ocellus::panels {
 namespace {
 
-constexpr QSize thumbnailSize(148, 76);
+constexpr QSize thumbnailSize(136, 72);
 
 constexpr QSize iconSize = thumbnailSize + QSize(0, 7); // The extra height is a gap above the caption.
 
