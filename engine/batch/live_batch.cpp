@@ -13,10 +13,9 @@ namespace {
 /// Compiles the kernels on a blank frame, since the camera would not wait for the compiler.
 void warmUp(runtime::Executor& executor, const Batch& batch, PixelFormat format, const std::stop_token& stop)
 {
-    Image blank(format.shape, format.type);
-    std::ranges::fill(blank.bytes(), std::byte{0});
+
     try {
-        executor.run({.source = std::make_shared<runtime::MemoryFrameSource>(std::vector{blank}),
+        executor.run({.source = std::make_shared<runtime::MemoryFrameSource>(std::vector{Image::zeros(format)}),
                       .frames = {0, 1},
                       .pipeline = batch.pipeline,
                       .stop = stop,

@@ -79,6 +79,13 @@ Image::Image(Shape shape, SampleType type, const Allocator& allocate)
 {
 }
 
+Image Image::zeros(PixelFormat format, const Allocator& allocate)
+{
+    Image image(format.shape, format.type, allocate);
+    std::ranges::fill(image.bytes(), std::byte());
+    return image;
+}
+
 Image Image::withoutPixels(PixelFormat format)
 {
     return {format.shape, format.type, [](std::size_t) { return Memory(); }};

@@ -101,6 +101,8 @@ public:
     bool empty() const { return !memory_; }
     PixelFormat format() const { return {shape_, type_}; }
 
+    static Image zeros(PixelFormat format, const Allocator& allocate = allocateOnHeap);
+
     /// An image with a shape and a type but no pixel data.
     static Image withoutPixels(PixelFormat format);
 

@@ -23,8 +23,7 @@ public:
         if (bytes > largestArray)
             throw Error(ErrorKind::Usage, "an array may have {}, and this has {}", formatBytes(largestArray),
                         formatBytes(bytes));
-        bytes_ = Image({static_cast<int>(bytes), 1}, SampleType::UInt8);
-        std::ranges::fill(bytes_.bytes(), std::byte{});
+        bytes_ = Image::zeros({{static_cast<int>(bytes), 1}, SampleType::UInt8});
     }
 
     void store(std::uint64_t index, double number)

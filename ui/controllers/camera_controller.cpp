@@ -84,8 +84,7 @@ void CameraController::open(const model::Source& source)
         try {
             const auto stream = std::make_shared<io::CameraStream>(input, io::CameraSettings());
             stream->start({onFailure, onWarning});
-            Image blank(stream->state().format.shape, stream->state().format.type);
-            std::ranges::fill(blank.bytes(), std::byte{0});
+            const Image blank = Image::zeros(stream->state().format);
             report([this, stream, blank, input] {
                 stream_ = stream;
                 camera_ = stream->state();

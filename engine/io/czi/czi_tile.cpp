@@ -79,8 +79,7 @@ Image decodeCziJpegXr(const std::string& data, PixelFormat format, DecoderPool& 
         return decoded;
     if (decoded.type() != format.type || decoded.shape().channels != channels)
         throw Error(ErrorKind::File, "its JPEG XR data does not have the pixel type that its directory states");
-    Image fitted(format.shape, format.type);
-    std::ranges::fill(fitted.bytes(), std::byte());
+    Image fitted = Image::zeros(format);
     const cv::Rect common(0, 0, std::min(width, decoded.shape().width), std::min(height, decoded.shape().height));
     asMat(decoded)(common).copyTo(asMat(fitted)(common));
     return fitted;

@@ -3,6 +3,7 @@
 #include "engine/base/text.h"
 #include "engine/data/units.h"
 #include "engine/io/plane_grid.h"
+#include "engine/io/stated_values.h"
 
 #include <pugixml.hpp>
 
@@ -90,8 +91,7 @@ std::optional<double> omeFrameInterval(pugi::xml_node pixels)
 
 std::optional<double> positiveIn(pugi::xml_node element, const char* name, double factor = 1)
 {
-    const double number = parseNumber(element.attribute(name).value()).value_or(0) * factor;
-    return number > 0 && std::isfinite(number) ? std::optional(number) : std::nullopt;
+    return ifPositive(parseNumber(element.attribute(name).value()).value_or(0) * factor);
 }
 
 /// What all channels of the image share.

@@ -68,8 +68,7 @@ LevelReader writeLevel(TiffFile& tiff, Size size, PixelFormat tile, const LevelR
     tiff.require(TIFFWriteDirectory(tiff.handle()) == 1);
 
     return [=](const Box& part) {
-        Image joined({part.width(), part.height(), channels}, half.type);
-        std::ranges::fill(joined.bytes(), std::byte{0});
+        Image joined = Image::zeros({{part.width(), part.height(), channels}, half.type});
         Image one(half.shape, half.type);
         const Box wanted =
             Box{part.left / halfSide, part.top / halfSide, part.right / halfSide, part.bottom / halfSide}.intersected(
