@@ -3,6 +3,7 @@ project(Ocellus VERSION 0.1.0 DESCRIPTION "A workbench for GPU image analysis" L
 
 include(CMakeDependentOption)
 option(OCELLUS_ARAVIS "Support GigE Vision and USB3 Vision cameras, which needs Aravis" ON)
+
 option(OCELLUS_BUILD_PROGRAMS "Build the window and the command line, which need Qt" ON)
 option(OCELLUS_BUILD_PYTHON "Build the Python package, as the tests do too" OFF)
 cmake_dependent_option(OCELLUS_BUILD_TESTS "Build the tests" ON OCELLUS_BUILD_PROGRAMS OFF)
@@ -18,12 +19,19 @@ include(Modules)
 
 add_subdirectory(kernels)
 add_subdirectory(resources)
+if(WIN32)
+    link_libraries(windows_resources)
+endif()
 add_subdirectory(engine)
 if(OCELLUS_BUILD_PROGRAMS)
     add_subdirectory(ui)
 endif()
 add_subdirectory(app)
-add_subdirectory(installer)
+if(WIN32)
+    add_subdirectory(installer/windows)
+else()
+    add_subdirectory(installer)
+endif()
 
 if(OCELLUS_BUILD_TESTS)
     enable_testing()

@@ -2,7 +2,7 @@ ocellus_module(engine/base PUBLIC fmt::fmt Threads::Threads PRIVATE ICU::uc PkgC
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS OCELLUS_VERSION="${PROJECT_VERSION}")
 
 ocellus_module(engine/data PUBLIC OpenCV::core engine_base)
-ocellus_module(engine/platform PUBLIC cereal::cereal engine_base PRIVATE ${CMAKE_DL_LIBS} Boost::filesystem)
+ocellus_module(engine/platform PUBLIC cereal::cereal engine_base PRIVATE ${CMAKE_DL_LIBS} $<IF:$<BOOL:${WIN32}>,ntdll,Boost::filesystem>)
 target_compile_definitions(engine_platform
     PRIVATE OCELLUS_INSTALLED_WORKER="${CMAKE_INSTALL_FULL_LIBEXECDIR}/ocellus/ocellus-worker"
             OCELLUS_INSTALLED_PROGRAMS="${CMAKE_INSTALL_FULL_BINDIR}"
@@ -75,6 +75,10 @@ ocellus_module(engine/diagnostics/lab
     PUBLIC engine_opencl
     PRIVATE engine_diagnostics_devices engine_diagnostics_verify engine_io example_files)
 
+# A library from MinGW would suit neither Microsoft's compiler nor the usual Python.
+if(WIN32)
+    return()
+endif()
 ocellus_module(engine/api PRIVATE Boost::headers engine_batch engine_diagnostics_devices engine_document)
 target_include_directories(engine_api PUBLIC api/include)
 set_target_properties(engine_api PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

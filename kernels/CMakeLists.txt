@@ -5,8 +5,6 @@ endif()
 ocellus_embed(kernel_files kernelFiles ${kernel_files})
 
 # The headers hold the constants that kernels share with the host.
-set(include_root ${PROJECT_BINARY_DIR}/include/kernel_rules)
-file(MAKE_DIRECTORY ${include_root})
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/kernels SYMBOLIC)
+ocellus_include_root(include_root kernels)
 add_library(kernel_rules INTERFACE)
 target_include_directories(kernel_rules INTERFACE ${include_root})

@@ -2,3 +2,22 @@ file(GLOB tables CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} tuning/*
 ocellus_embed(tuning_files tuningFiles ${tables})
 file(GLOB examples CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} examples/*.cl)
 ocellus_embed(example_files exampleFiles ${examples})
+
+# The manifest, the icon and the version, which each program for Windows contains.
+if(WIN32)
+    enable_language(RC)
+    set(svg ${CMAKE_CURRENT_SOURCE_DIR}/icons/ocellus.svg)
+    foreach(size 16 24 32 48 256)
+        list(APPEND render_icons COMMAND rsvg-convert --width ${size} --output icon-${size}.png ${svg})
+        list(APPEND icons icon-${size}.png)
+    endforeach()
+    add_custom_command(OUTPUT ocellus.ico ${render_icons} COMMAND icotool --create --output ocellus.ico ${icons} DEPENDS ${svg})
+    configure_file(windows/ocellus.rc.in ocellus.rc @ONLY)
+    add_library(windows_resource_object OBJECT ${CMAKE_CURRENT_BINARY_DIR}/ocellus.rc)
+    set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/ocellus.rc PROPERTIES OBJECT_DEPENDS
+        "${CMAKE_CURRENT_BINARY_DIR}/ocellus.ico;${CMAKE_CURRENT_SOURCE_DIR}/windows/ocellus.manifest")
+    set_target_properties(windows_resource_object PROPERTIES COMPILE_OPTIONS "")
+    add_library(windows_resources INTERFACE)
+    target_link_libraries(windows_resources INTERFACE $<TARGET_OBJECTS:windows_resource_object>)
+    add_dependencies(windows_resources windows_resource_object)
+endif()

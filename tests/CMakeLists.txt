@@ -1,8 +1,7 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(rapidcheck REQUIRED)
-find_program(OCLGRIND oclgrind)
 
-ocellus_module(tests/support PUBLIC Qt6::Test Qt6::Widgets engine_batch ui_render PRIVATE TIFF::TIFF)
+ocellus_module(tests/support PUBLIC Qt6::Test Qt6::Widgets engine_batch ui_render PRIVATE TIFF::TIFF ui_preferences)
 # suite.cpp's `main` must stay in its own object file, so that the tools can link without it.
 set_source_files_properties(support/suite.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(tests_support PUBLIC OCELLUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -23,10 +22,10 @@ function(add_suite_test name)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 1200)
 endfunction()
 
-# Makes one program of a folder, and one test of each FOLDER/NAME_test.cpp in it.
+# Makes one program of a folder, and one test of each FOLDER/NAME_test.cpp in it and in its subfolder for this system.
 function(add_suites folder)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "NEEDS")
-    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp ${folder}/${this_system}/*_test.cpp)
     list(TRANSFORM sources REPLACE ".*/(.+)_test\\.cpp" "\\1" OUTPUT_VARIABLE names)
     set(${folder}_suites ${names} PARENT_SCOPE)
     add_executable(test-${folder} ${sources})
@@ -48,6 +47,11 @@ add_suites(engine
 set_property(TEST engine/memory APPEND PROPERTY ENVIRONMENT POCL_MEMORY_LIMIT=1)
 ocellus_module(tests/cli QT PUBLIC engine_diagnostics_samples tests_support)
 add_suites(cli NEEDS Qt6::Svg tests_cli)
+add_dependencies(test-cli ocellus ocellus-cli)
+if(WIN32)
+    return()
+endif()
+
 ocellus_module(tests/ui QT PUBLIC tests_support ui_shell)
 add_suites(ui
     NEEDS engine_diagnostics_samples tests_ui ui_panels_devices ui_panels_display ui_panels_lab ui_panels_measure ui_panels_pipeline ui_panels_timeline ui_panels_viewer)
@@ -70,9 +74,10 @@ set_property(TEST ui/lab APPEND PROPERTY ENVIRONMENT
     OPENCL_LAYERS=$<TARGET_FILE:faulty-layer> FAULT=loss FAULT_TRIGGER=${CMAKE_CURRENT_BINARY_DIR}/run/lose-the-device)
 set_property(TEST ui/first_run APPEND PROPERTY ENVIRONMENT OPENCL_LAYERS=$<TARGET_FILE:faulty-layer> FAULT=lose)
 add_dependencies(test-ui faulty-layer ocellus-cli)
-add_dependencies(test-cli faulty-driver faulty-layer ocellus ocellus-cli)
+add_dependencies(test-cli faulty-driver faulty-layer)
 
 # PoCL runs a group's work-items one after another, which hides races. Oclgrind reports them, but exits 0 after that.
+find_program(OCLGRIND oclgrind)
 if(NOT OCLGRIND)
     message(WARNING "Oclgrind was not found, so the kernels will not be checked for races")
     return()

@@ -5,7 +5,7 @@ set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)
 qt_add_resources(ui_widgets style PREFIX / BASE ${resources} FILES ${resources}/style.qss ${icons})
 
-ocellus_module(ui/preferences PRIVATE Qt6::Core)
+ocellus_module(ui/preferences PRIVATE Qt6::Core engine_platform)
 
 ocellus_module(ui/render PUBLIC Qt6::Gui engine_batch PRIVATE OpenCV::imgproc)
 # At -O2, GCC 12 leaves the loop over a row's samples scalar.

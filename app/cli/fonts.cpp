@@ -1,5 +1,8 @@
 #include "app/cli/fonts.h"
 
+#include "engine/platform/conventions.h"
+#include "ui/render/text_style.h"
+
 #include <QGuiApplication>
 
 namespace ocellus::cli {
@@ -7,14 +10,16 @@ namespace ocellus::cli {
 std::shared_ptr<void> loadFonts()
 {
     // A desktop platform theme would try to connect to a display.
-    qputenv("QT_QPA_PLATFORM", "offscreen");
+    qputenv("QT_QPA_PLATFORM", platform::conventions().qtPlatformWithoutWindow);
     qunsetenv("QT_QPA_PLATFORMTHEME");
 
     static std::string name = "ocellus-cli";
     static std::array<char*, 2> arguments{name.data()};
     static int count = 1;
     QGuiApplication::setDesktopSettingsAware(false);
-    return std::make_shared<QGuiApplication>(count, arguments.data());
+    auto application = std::make_shared<QGuiApplication>(count, arguments.data());
+    render::addBundledFonts();
+    return application;
 }
 
 } // namespace ocellus::cli

@@ -3,7 +3,7 @@
 #include "engine/data/camera_input.h"
 #include "engine/io/inputs.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

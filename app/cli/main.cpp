@@ -4,6 +4,7 @@
 #include "app/options/man_page.h"
 #include "engine/base/error.h"
 #include "engine/base/version.h"
+#include "engine/platform/environment.h"
 #include "engine/platform/interruption.h"
 #include "ui/preferences/preferences.h"
 
@@ -108,6 +109,7 @@ void addQueries(CLI::App& program, const std::stop_token& stop)
 
 int execute(int argc, char** argv)
 {
+    platform::setUpProcess();
     const std::stop_token stop = platform::watchForInterruption();
     preferences::useSharedPreferences();
     CLI::App program("GPU image analysis in batches, on the engine of the Ocellus workbench.", "ocellus-cli");

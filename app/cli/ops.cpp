@@ -61,12 +61,13 @@ std::string asText(const OperationInfo& operation)
 
 std::string asMarkdown(const OperationInfo& operation)
 {
-    std::string text = fmt::format("\n## `{}`\n\nA {}. {}\n", operation.name, roleOf(operation), operation.summary);
+    std::string text = fmt::format("\n## `{}`\n\n**{}** in the window. A {}. {}\n", operation.name, operation.label,
+                                   roleOf(operation), operation.summary);
     if (!operation.settings.empty())
-        text += "\n| Setting | Takes | Default | Meaning |\n|---|---|---|---|\n";
+        text += "\n| Setting | In the window | Takes | Default | Meaning |\n|---|---|---|---|---|\n";
     for (const Setting& setting : operation.settings)
-        text += fmt::format("| `{}` | {} | {} | {} |\n", setting.name, setting.describeAllowed(), defaultOf(setting),
-                            setting.help);
+        text += fmt::format("| `{}` | {} | {} | {} | {} |\n", setting.name, setting.label, setting.describeAllowed(),
+                            defaultOf(setting), setting.help);
     return text;
 }
 

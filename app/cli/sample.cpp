@@ -2,7 +2,7 @@
 #include "app/cli/console.h"
 #include "engine/diagnostics/samples/samples.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace ocellus::cli {
 

@@ -3,7 +3,7 @@
 #include "engine/base/text.h"
 #include "engine/shards/submission.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace ocellus::cli {
 namespace {

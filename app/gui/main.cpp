@@ -3,9 +3,11 @@
 #include "engine/base/version.h"
 #include "engine/diagnostics/samples/samples.h"
 #include "engine/ops/user/kernel.h"
+#include "engine/platform/environment.h"
 #include "engine/platform/files.h"
 #include "ui/model/qt_support.h"
 #include "ui/preferences/preferences.h"
+#include "ui/render/text_style.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/main_window_actions.h"
 
@@ -131,7 +133,7 @@ int openWindow(int& argc, char** argv, const Options& options)
     const samples::Sample* sample = options.sample.empty() ? nullptr : &samples::findSample(options.sample);
     if (!options.screenshot.empty() && platform::extensionOf(options.screenshot) != ".png")
         throw Error(ErrorKind::Usage, "--screenshot must name a .png file");
-    if (qgetenv("DISPLAY").isEmpty() && qgetenv("WAYLAND_DISPLAY").isEmpty() && qgetenv("QT_QPA_PLATFORM").isEmpty()) {
+    if (!platform::hasDisplay() && qgetenv("QT_QPA_PLATFORM").isEmpty()) {
         if (options.screenshot.empty())
             throw Error(ErrorKind::Usage, "There is no display to open the window on. ocellus-cli needs none.");
         qputenv("QT_QPA_PLATFORM", "offscreen");
@@ -140,6 +142,7 @@ int openWindow(int& argc, char** argv, const Options& options)
     const QApplication application(argc, argv);
     preferences::useSharedPreferences();
     QApplication::setDesktopFileName("ocellus");
+    render::addBundledFonts();
     shell::applySavedTheme();
     shell::MainWindow window(options.device);
     window.controllers().kernels.setAllowlist(options.allowedKernels);
@@ -157,6 +160,7 @@ int openWindow(int& argc, char** argv, const Options& options)
 
 int execute(int argc, char** argv)
 {
+    platform::setUpProcess();
     Options options;
     CLI::App program("A workbench for GPU image analysis.", "ocellus");
     declare(program, options);

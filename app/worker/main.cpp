@@ -2,10 +2,12 @@
 
 #include "engine/diagnostics/devices/services.h"
 #include "engine/io/decoder_pool.h"
+#include "engine/platform/environment.h"
 #include "engine/sandbox/sandbox.h"
 
 int main()
 {
+    ocellus::platform::setUpProcess();
     ocellus::platform::Services services = ocellus::devices::workerServices();
     services.merge(ocellus::sandbox::workerServices());
     services.merge(ocellus::io::decoderServices());

@@ -5,6 +5,8 @@
 #include "engine/analysis/regions.h"
 #include "engine/base/error.h"
 
+#include <mutex>
+
 namespace ocellus::analysis {
 namespace {
 
@@ -31,19 +33,33 @@ Image regionImageOf(const FrameResult& result)
     return result.motion || result.frame.image.empty() ? embedInFullFrame(result).image : result.frame.image;
 }
 
+struct RegionMasks {
+    std::vector<Region> regions;
+    Size size;
+    std::vector<Mask> masks;
+};
+
+/// Every frame of a run has the same masks, and they take longer than the measuring.
+std::shared_ptr<const RegionMasks> cachedMasksOf(std::span<const Region> regions, Size size)
+{
+    static std::mutex mutex;
+    static std::shared_ptr<const RegionMasks> last;
+    const std::scoped_lock lock(mutex);
+    if (!last || last->size != size || !std::ranges::equal(last->regions, regions)) {
+        RegionMasks made{{regions.begin(), regions.end()}, size};
+        for (const Region& region : regions)
+            made.masks.push_back(region.isExcluded ? Mask() : maskOf(region, regions, size));
+        last = std::make_shared<const RegionMasks>(std::move(made));
+    }
+    return last;
+}
+
 } // namespace
 
 std::vector<RegionMeasure> measureRegions(std::span<const Region> regions, const Image& image)
 {
-    // Every frame of a run has the same masks, and they take longer than the measuring.
-    thread_local std::pair<std::vector<Region>, Size> cachedFor;
-    thread_local std::vector<Mask> masks;
-    if (std::pair key(std::vector(regions.begin(), regions.end()), image.shape().size()); key != cachedFor) {
-        masks.clear();
-        for (const Region& region : regions)
-            masks.push_back(region.isExcluded ? Mask() : maskOf(region, regions, key.second));
-        cachedFor = std::move(key);
-    }
+    const std::shared_ptr<const RegionMasks> cached = cachedMasksOf(regions, image.shape().size());
+    const std::vector<Mask>& masks = cached->masks;
     std::vector<RegionMeasure> measures;
     for (int i = 0; i < std::ssize(regions) && !image.empty(); ++i) {
         if (!regions[i].isExcluded)

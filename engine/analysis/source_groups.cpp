@@ -1,5 +1,6 @@
 #include "engine/analysis/source_groups.h"
 
+#include "engine/base/paths.h"
 #include "engine/base/text.h"
 
 #include <filesystem>
@@ -10,18 +11,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path normalisedPath(const std::string& path)
+std::string normalisedPath(const std::string& path)
 {
-    const fs::path whole = fs::absolute(path.empty() ? "." : path).lexically_normal();
-    return whole.has_filename() ? whole : whole.parent_path();
+    return withoutTrailingSlash(normalAbsolutePath(path));
 }
 
-std::string lastPartsOf(fs::path path, int count)
+/// The whole path if it has too few parts.
+std::string lastPartsOf(const std::string& path, int count)
 {
-    fs::path parts = path.filename();
-    while (--count > 0 && (path = path.parent_path()).has_filename())
-        parts = path.filename() / parts;
-    return parts.empty() ? path.string() : parts.string();
+    std::string rest = path;
+    for (; count > 0 && !fileNameOf(rest).empty(); --count)
+        rest = folderOf(rest);
+    return count > 0 ? path : relativePath(path, rest);
 }
 
 } // namespace
@@ -38,7 +39,7 @@ std::string groupOf(std::span<const GroupMember> members, const std::string& pat
 {
     if (members.empty())
         return {};
-    for (const fs::path& wanted : {normalisedPath(path), normalisedPath(path).parent_path()}) {
+    for (const std::string& wanted : {normalisedPath(path), folderOf(normalisedPath(path))}) {
         for (const GroupMember& member : members) {
             if (isSameFile(normalisedPath(member.path), wanted))
                 return member.group;
@@ -52,8 +53,8 @@ std::vector<GroupMember> groupsByFolder(std::span<const Input> inputs)
     std::vector<GroupMember> members;
     for (const Input& input : inputs) {
         std::error_code ignored;
-        const fs::path path = normalisedPath(input.path);
-        const std::string folder = fs::is_directory(path, ignored) ? path : path.parent_path();
+        const std::string path = normalisedPath(input.path);
+        const std::string folder = fs::is_directory(path, ignored) ? path : folderOf(path);
         if (std::ranges::count(members, folder, &GroupMember::path) == 0)
             members.push_back({{}, folder});
     }

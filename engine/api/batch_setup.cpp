@@ -4,7 +4,8 @@
 #include "engine/api/pipeline_data.h"
 #include "engine/base/text.h"
 #include "engine/document/measurement_options.h"
-#include "engine/platform/environment.h"
+
+#include "engine/platform/user_folders.h"
 #include "engine/sandbox/accepted_kernels.h"
 
 #include <boost/property_tree/ini_parser.hpp>
@@ -17,8 +18,7 @@ namespace {
 /// Reads the list that the window keeps with QSettings.
 std::vector<std::string> kernelsAcceptedInWindow()
 {
-    const std::string folder = platform::environmentVariable("XDG_CONFIG_HOME").value_or("");
-    std::ifstream file((folder.empty() ? platform::homeFolder() + "/.config" : folder) + "/ocellus/ocellus.conf");
+    std::ifstream file(platform::preferencesRoot() + "/ocellus/ocellus.conf");
     if (!file)
         return {};
     boost::property_tree::ptree preferences;

@@ -4,13 +4,17 @@
 
 namespace ocellus::inline base {
 
-Regex::Regex(std::string_view pattern) : compiled_(std::make_shared<RE2>(pattern, RE2::Latin1)) {}
+Regex::Regex(std::string_view pattern)
+    : compiled_(std::make_shared<RE2>(re2::StringPiece(pattern.data(), pattern.size()), RE2::Latin1))
+{
+}
 
 std::optional<Regex::Match> Regex::find(std::string_view text, std::size_t from) const
 {
     const int count = 1 + compiled_->NumberOfCapturingGroups();
     std::vector<re2::StringPiece> groups(count);
-    if (from > text.size() || !compiled_->Match(text, from, text.size(), RE2::UNANCHORED, groups.data(), count))
+    if (from > text.size() ||
+        !compiled_->Match({text.data(), text.size()}, from, text.size(), RE2::UNANCHORED, groups.data(), count))
         return std::nullopt;
     Match match;
     for (const re2::StringPiece& group : groups)

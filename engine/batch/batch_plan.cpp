@@ -3,9 +3,9 @@
 #include "engine/batch/measurement_setup.h"
 #include "engine/io/image_writer.h"
 #include "engine/ops/operation.h"
+#include "engine/platform/file_system.h"
 #include "engine/runtime/setting_file_cache.h"
 
-#include <filesystem>
 #include <set>
 
 namespace ocellus::batch {
@@ -13,9 +13,7 @@ namespace {
 
 std::string identityOf(const std::string& path)
 {
-    std::error_code error;
-    const std::filesystem::path canonical = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
-    return error ? path : canonical.string();
+    return platform::comparablePath(platform::realPath(path));
 }
 
 /// Makes sure that no output replaces an input or another output.

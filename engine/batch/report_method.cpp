@@ -1,6 +1,7 @@
 #include "engine/batch/report_method.h"
 
 #include "engine/analysis/regions.h"
+#include "engine/base/paths.h"
 #include "engine/base/text.h"
 #include "engine/base/version.h"
 #include "engine/batch/measurement_setup.h"
@@ -10,8 +11,7 @@
 #include "engine/ops/operation.h"
 #include "engine/runtime/setting_file_cache.h"
 
-#include <filesystem>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace ocellus::batch {
 namespace {
@@ -33,8 +33,8 @@ Section measuringOf(const Batch& batch)
                               ? "From each file, or its ruler"
                               : "Not known");
     for (const Calibration& calibration : measurementSettings.calibrations)
-        add("Ruler", fmt::format("{:.6g} µm a pixel, in {}", calibration.micrometres,
-                                 std::filesystem::path(calibration.source.path).filename().string()));
+        add("Ruler",
+            fmt::format("{:.6g} µm a pixel, in {}", calibration.micrometres, fileNameOf(calibration.source.path)));
     if (const std::optional<double> rate =
             measurementSettings.frameRate ? measurementSettings.frameRate : batch.inputs->statedRate())
         add("Frame rate",
@@ -160,7 +160,7 @@ Section correctionsOf(const Batch& batch, FrameRange frames)
             continue;
         }
         if (hasSeveralFiles)
-            text += ", in " + std::filesystem::path(file.path).filename().string();
+            text += ", in " + fileNameOf(file.path);
         for (const int index : framesCorrectedBy(correction, files, frames))
             section.entries.push_back({fmt::format("Frame {}", index), text});
     }

@@ -1,6 +1,8 @@
 #include "engine/batch/short_paths.h"
 
-#include "engine/platform/environment.h"
+#include "engine/base/paths.h"
+#include "engine/platform/files.h"
+#include "engine/platform/user_folders.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -15,9 +17,10 @@ using Components = std::vector<std::filesystem::path>;
 /// Omits the home folder, whose name would reveal the user's.
 Components componentsOf(const std::string& path)
 {
-    const std::filesystem::path whole = std::filesystem::absolute(path.empty() ? "." : path).lexically_normal();
-    const std::filesystem::path inHome = whole.lexically_relative(platform::homeFolder());
-    const std::filesystem::path kept = inHome.empty() || *inHome.begin() == ".." ? whole.relative_path() : inHome;
+    const std::string whole = joinPath(normalAbsolutePath(path), "");
+    const std::string home = joinPath(normalPath(platform::defaultFolder(platform::UserFolder::Home)), "");
+    const bool isInHome = platform::comparablePath(whole).starts_with(platform::comparablePath(home));
+    const std::filesystem::path kept = std::filesystem::path(whole.substr(isInHome ? home.size() : 0)).relative_path();
     Components components;
     std::copy_if(kept.begin(), kept.end(), std::back_inserter(components),
                  [](const auto& name) { return !name.empty() && name != "."; });
@@ -50,9 +53,9 @@ ShortPaths::ShortPaths(std::span<const std::string> paths)
 
 std::string ShortPaths::of(const std::string& path) const
 {
-    const std::filesystem::path clean = (std::filesystem::path(path) / "").lexically_normal();
-    if (clean.is_relative() && !clean.empty() && *clean.begin() != "..")
-        return clean == "." ? "." : clean.parent_path().string();
+    const std::string clean = normalPath(joinPath(path, ""));
+    if (!std::filesystem::path(clean).has_root_path() && !clean.empty() && clean != ".." && !clean.starts_with("../"))
+        return withoutTrailingSlash(clean);
     const Components components = componentsOf(path);
     if (components.empty())
         return ".";
@@ -60,7 +63,7 @@ std::string ShortPaths::of(const std::string& path) const
     for (const auto& name :
          std::span(components).last(std::clamp<std::ptrdiff_t>(std::ssize(components) - shared_, 1, depth_)))
         shortened /= name;
-    return shortened;
+    return pathText(shortened);
 }
 
 } // namespace ocellus::batch

@@ -1,13 +1,12 @@
 #include "engine/data/frame.h"
 
-#include <filesystem>
+#include "engine/base/paths.h"
 
 namespace ocellus::inline data {
 
 bool Calibration::isFor(const Frame& frame) const
 {
-    const std::filesystem::path folder = std::filesystem::path(frame.origin.file).parent_path();
-    const bool isItsFolder = isSameFile((std::filesystem::path(source.path) / "").parent_path(), folder);
+    const bool isItsFolder = isSameFile(withoutTrailingSlash(source.path), folderOf(frame.origin.file));
     return isItsFolder || (isSameFile(source.path, frame.origin.file) && source.planes.series == frame.origin.series);
 }
 

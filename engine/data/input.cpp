@@ -1,6 +1,8 @@
 #include "engine/data/input.h"
 
+#include "engine/base/paths.h"
 #include "engine/base/regex.h"
+#include "engine/base/text.h"
 #include "engine/data/camera_input.h"
 
 #include <fmt/format.h>
@@ -14,7 +16,7 @@ namespace fs = std::filesystem;
 bool isSameFile(const std::string& a, const std::string& b)
 {
     std::error_code ignored;
-    return a == b || (fs::path(a).filename() == fs::path(b).filename() && fs::equivalent(a, b, ignored));
+    return a == b || (toLower(fileNameOf(a)) == toLower(fileNameOf(b)) && fs::equivalent(a, b, ignored));
 }
 
 std::string sourceNameOf(const std::string& path, std::optional<int> series)
@@ -25,7 +27,7 @@ std::string sourceNameOf(const std::string& path, std::optional<int> series)
 std::string shortNameOf(const std::string& source)
 {
     if (const std::optional<std::string> camera = cameraIdOf(source))
-        return fs::path(*camera).filename().string();
+        return fileNameOf(*camera);
     static const Regex seriesSuffix(R"(\.\w+#(\d+)$)");
     const std::optional<Regex::Match> series = seriesSuffix.find(source);
     return fs::path(source).stem().string() + (series ? fmt::format("-s{}", series->at(1)) : "");

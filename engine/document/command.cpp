@@ -1,11 +1,10 @@
 #include "engine/document/command.h"
 
 #include "engine/analysis/regions.h"
+#include "engine/base/paths.h"
 #include "engine/base/text.h"
 #include "engine/data/camera_input.h"
 #include "engine/platform/files.h"
-
-#include <filesystem>
 
 namespace ocellus::document {
 namespace {
@@ -45,11 +44,6 @@ std::string optionsOf(const analysis::MeasurementSettings& measurementSettings, 
 
 } // namespace
 
-std::string absolutePath(const std::string& path)
-{
-    return std::filesystem::absolute(path).lexically_normal();
-}
-
 Pipeline enabledStepsOf(const Pipeline& pipeline)
 {
     Pipeline enabled;
@@ -77,7 +71,12 @@ std::string shellQuote(const std::string& word)
     const auto isPlain = [](unsigned char c) {
         return std::isalnum(c) || std::string_view("-_./=+,:").find(static_cast<char>(c)) != std::string_view::npos;
     };
-    return !word.empty() && std::ranges::all_of(word, isPlain) ? word : "'" + replaced(word, "'", R"('\'')") + "'";
+    if (!word.empty() && std::ranges::all_of(word, isPlain))
+        return word;
+    // Windows' Command Prompt knows only double quotes, and PowerShell escapes a single one in its own way.
+    if (word.find_first_of(R"("$`\!)") == std::string::npos)
+        return '"' + word + '"';
+    return "'" + replaced(word, "'", R"('\'')") + "'";
 }
 
 std::string shellJoin(std::span<const std::string> words)
@@ -136,7 +135,7 @@ std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline&
 std::string commandFor(const Input& input, const Pipeline& pipeline,
                        const analysis::MeasurementSettings& measurementSettings)
 {
-    const std::string line = commandWithoutOutputs({&input, 1}, pipeline, measurementSettings, absolutePath);
+    const std::string line = commandWithoutOutputs({&input, 1}, pipeline, measurementSettings, normalAbsolutePath);
     const bool detects = std::ranges::any_of(pipeline, [](const Step& step) {
         return step.enabled && step.operation->role == OperationInfo::Role::Detector;
     });

@@ -5,9 +5,6 @@
 
 namespace ocellus::document {
 
-/// Makes a command work from any folder.
-std::string absolutePath(const std::string& path);
-
 /// The enabled steps, with their references to earlier steps renumbered.
 Pipeline enabledStepsOf(const Pipeline& pipeline);
 

@@ -1,22 +1,22 @@
 #include "engine/document/input_json.h"
 
+#include "engine/base/paths.h"
 #include "engine/data/camera_input.h"
+#include "engine/platform/file_system.h"
 
 namespace ocellus::document {
 
-namespace fs = std::filesystem;
-
-fs::path resolvedPath(const fs::path& path)
+std::string resolvedPath(const std::string& path)
 {
-    const fs::path absolute = fs::absolute(path.has_filename() ? path : path.parent_path());
-    return (fs::weakly_canonical(absolute.parent_path()) / absolute.filename()).lexically_normal();
+    const std::string absolute = absolutePath(withoutTrailingSlash(path));
+    return normalPath(joinPath(platform::realPath(folderOf(absolute)), fileNameOf(absolute)));
 }
 
-Json toJson(const Input& source, const fs::path& folder)
+Json toJson(const Input& source, const std::string& folder)
 {
     if (cameraIdOf(source.path))
         return {{"path", source.path}, {"camera", true}};
-    Json json{{"path", resolvedPath(source.path).lexically_proximate(folder).string()}};
+    Json json{{"path", relativePath(resolvedPath(source.path), folder)}};
     if (source.planes.channel)
         json["channel"] = *source.planes.channel;
     if (source.planes.time)
@@ -28,13 +28,13 @@ Json toJson(const Input& source, const fs::path& folder)
     return json;
 }
 
-Input sourceOf(const JsonReader& fields, const fs::path& folder)
+Input sourceOf(const JsonReader& fields, const std::string& folder)
 {
     if (fields.text("path").empty())
         throw Error(ErrorKind::Usage, "each source needs a \"path\"");
     if (fields.has("camera") && cameraIdOf(fields.text("path")))
         return {fields.text("path")};
-    return {folder / fields.text("path"),
+    return {joinPath(folder, fields.text("path")),
             {fields.count("channel"), fields.count("time"), fields.text("axes"), fields.count("series")}};
 }
 

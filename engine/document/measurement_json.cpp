@@ -55,7 +55,7 @@ Region regionOf(const JsonReader& fields)
     return region;
 }
 
-Json toJson(const analysis::Correction& correction, const std::filesystem::path& folder)
+Json toJson(const analysis::Correction& correction, const std::string& folder)
 {
     Json json = document::toJson(correction.file, folder);
     const bool isInVolume = correction.page == analysis::Correction::wholeVolume;
@@ -77,7 +77,7 @@ Json toJson(const analysis::Correction& correction, const std::filesystem::path&
     return json;
 }
 
-analysis::Correction particleCorrectionOf(const JsonReader& fields, const std::filesystem::path& folder)
+analysis::Correction particleCorrectionOf(const JsonReader& fields, const std::string& folder)
 {
     using analysis::ParticleEdit;
     const ParticleEdit edit{fields.choice("particles", ParticleEdit::kindNames, ParticleEdit::Kind::Delete),
@@ -90,7 +90,7 @@ analysis::Correction particleCorrectionOf(const JsonReader& fields, const std::f
             .particles = edit};
 }
 
-analysis::Correction correctionOf(const JsonReader& fields, const std::filesystem::path& folder)
+analysis::Correction correctionOf(const JsonReader& fields, const std::string& folder)
 {
     if (fields.has("particles"))
         return particleCorrectionOf(fields, folder);
@@ -127,7 +127,7 @@ void readEach(const Json& list, std::string_view noun, std::vector<Item>& items,
 
 } // namespace
 
-Json toJson(const analysis::MeasurementSettings& measurementSettings, const std::filesystem::path& folder)
+Json toJson(const analysis::MeasurementSettings& measurementSettings, const std::string& folder)
 {
     Json json;
     if (measurementSettings.pixelSize)
@@ -159,7 +159,7 @@ Json toJson(const analysis::MeasurementSettings& measurementSettings, const std:
     return json;
 }
 
-analysis::MeasurementSettings measurementSettingsOf(const JsonReader& fields, const std::filesystem::path& folder)
+analysis::MeasurementSettings measurementSettingsOf(const JsonReader& fields, const std::string& folder)
 {
     analysis::MeasurementSettings measurementSettings{
         .frameRate = fields.number(

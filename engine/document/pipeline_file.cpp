@@ -1,7 +1,9 @@
 #include "engine/document/pipeline_file.h"
 
+#include "engine/base/paths.h"
 #include "engine/base/text.h"
 #include "engine/document/json_file.h"
+#include "engine/platform/file_system.h"
 #include "engine/platform/files.h"
 
 #include <filesystem>
@@ -15,7 +17,7 @@ constexpr std::string_view pipelineFormat = "ocellus-pipeline";
 constexpr int formatVersion = 1;
 
 struct ToJson {
-    fs::path folder;
+    std::string folder;
 
     Json operator()(std::monostate /*none*/) const { return nullptr; }
     Json operator()(const Length& length) const { return length.text(); }
@@ -38,7 +40,7 @@ struct ToJson {
         return rows;
     }
 
-    Json operator()(const FileName& file) const { return fs::proximate(fs::absolute(file.path), folder).string(); }
+    Json operator()(const FileName& file) const { return relativePath(platform::realPath(file.path), folder); }
     Json operator()(const LoadedImage& image) const { return (*this)(FileName{image.path}); }
     Json operator()(const KernelText& kernel) const { return (*this)(FileName{kernel.path}); }
     Json operator()(const LoadedKernel& kernel) const { return (*this)(FileName{formatValue(kernel)}); }
@@ -68,7 +70,7 @@ Matrix matrixOf(const Json& json)
     return matrix;
 }
 
-Value valueOf(const Setting& setting, const Json& json, const fs::path& folder)
+Value valueOf(const Setting& setting, const Json& json, const std::string& folder)
 {
     if (json.is_null() && std::holds_alternative<std::monostate>(setting.defaultValue))
         return {};
@@ -81,15 +83,15 @@ Value valueOf(const Setting& setting, const Json& json, const fs::path& folder)
         return setting.parse(text);
 
     std::error_code ignored;
-    if (json.is_string() && fs::is_regular_file(folder / text, ignored))
-        return FileName{folder / text};
+    if (json.is_string() && fs::is_regular_file(joinPath(folder, text), ignored))
+        return FileName{joinPath(folder, text)};
     Value value = setting.parse(text);
     if (auto* file = std::get_if<FileName>(&value))
-        file->path = folder / replaced(file->path, "\\", "/"); // As saved on Windows
+        file->path = joinPath(folder, replaced(file->path, "\\", "/")); // As saved on Windows
     return value;
 }
 
-Step stepOf(Catalogue catalogue, const Json& json, const fs::path& folder)
+Step stepOf(Catalogue catalogue, const Json& json, const std::string& folder)
 {
     if (!json.is_object() || !json.contains("op") || !json["op"].is_string())
         throw Error(ErrorKind::Usage, "it needs an \"op\" that names an operation");
@@ -112,7 +114,7 @@ Step stepOf(Catalogue catalogue, const Json& json, const fs::path& folder)
 
 Json stepsToJson(const Pipeline& pipeline, const std::string& path)
 {
-    const ToJson convert{fs::absolute(path).parent_path()};
+    const ToJson convert{platform::realPath(folderOf(path))};
     Json steps = Json::array();
     for (const Step& step : pipeline) {
         Json& object = steps.emplace_back(Json{{"op", step.operation->name}});
@@ -132,7 +134,7 @@ Pipeline stepsFromJson(Catalogue catalogue, const Json& steps, const std::string
     Pipeline pipeline;
     for (const Json& step : steps) {
         try {
-            pipeline.push_back(stepOf(catalogue, step, fs::path(path).parent_path()));
+            pipeline.push_back(stepOf(catalogue, step, folderOf(path)));
         } catch (const Error& error) {
             throw error.withContext(fmt::format("step {}", pipeline.size() + 1));
         }

@@ -1,11 +1,12 @@
 #include "engine/document/python_script.h"
 
 #include "engine/analysis/regions.h"
+#include "engine/base/paths.h"
 #include "engine/base/text.h"
 #include "engine/document/command.h"
 #include "engine/document/json_file.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace ocellus::document {
 namespace {
@@ -21,7 +22,8 @@ std::string pythonValue(const Value& value)
     if (const auto* flag = std::get_if<bool>(&value))
         return *flag ? "True" : "False";
     const std::string text = formatValue(value);
-    return std::holds_alternative<double>(value) ? text : pythonString(isFilePath(value) ? absolutePath(text) : text);
+    return std::holds_alternative<double>(value) ? text
+                                                 : pythonString(isFilePath(value) ? normalAbsolutePath(text) : text);
 }
 
 /// A kernel's arguments are passed as a dictionary, since their names may be anything.
@@ -94,7 +96,7 @@ void addMeasuring(PythonArguments& arguments, const analysis::MeasurementSetting
     arguments.addList("filter", settings.filters, &analysis::ColumnFilter::text);
     arguments.addList("count_line", settings.countingLines, analysis::formatCountingLine);
     arguments.addList("group", settings.groups, [](const analysis::GroupMember& member) {
-        return member.group + "=" + absolutePath(member.path);
+        return member.group + "=" + normalAbsolutePath(member.path);
     });
     arguments.addList("compare", settings.comparedColumns, std::identity());
 }
@@ -105,7 +107,7 @@ std::string pythonFor(const Input& input, const Pipeline& pipeline,
                       const analysis::MeasurementSettings& measurementSettings)
 {
     PythonArguments arguments;
-    arguments.add(pythonString(absolutePath(input.path)));
+    arguments.add(pythonString(normalAbsolutePath(input.path)));
     for (const Step& step : enabledStepsOf(pipeline))
         arguments.add(pythonCall(step));
     arguments.addIfSet("series", input.planes.series);

@@ -1,5 +1,6 @@
 #include "engine/document/shard_file.h"
 
+#include "engine/base/paths.h"
 #include "engine/data/results_format.h"
 #include "engine/document/measurement_json.h"
 
@@ -288,8 +289,8 @@ void ShardFile::scan(Catalogue catalogue)
     schemas_.clear();
     for (const Table& table : tablesOf(pipeline_).tables)
         schemas_.push_back(&table.schema());
-    measurementSettings_ = measurementSettingsOf(JsonReader(json, resultsFormatName).child("measuring"),
-                                                 std::filesystem::path(path_).parent_path());
+    measurementSettings_ =
+        measurementSettingsOf(JsonReader(json, resultsFormatName).child("measuring"), folderOf(path_));
     for (const Json& each : listOf(memberOf(json, "devices"), "devices")) {
         const JsonReader device(each, "device");
         for (const Json& ran : device.list("ran"))

@@ -1,5 +1,6 @@
 #include "engine/document/submit_script.h"
 
+#include "engine/base/paths.h"
 #include "engine/base/text.h"
 #include "engine/document/command.h"
 #include "engine/document/workspace_file.h"
@@ -21,8 +22,7 @@ void saveSubmitScript(const Document& document, const ClusterRequest& request, c
     std::vector<std::string> submit{"--shards", std::to_string(request.shards)};
     for (const std::string& word : request.sbatch)
         submit.push_back("--sbatch=" + word);
-    std::vector<std::string> run{"--workspace", "./" + fs::path(workspace).filename().string(), "--results",
-                                 stem + "-detections.csv"};
+    std::vector<std::string> run{"--workspace", "./" + fileNameOf(workspace), "--results", stem + "-detections.csv"};
     if (request.wantsSummary)
         run.insert(run.end(), {"--summary", stem + "-summary.csv"});
     if (request.wantsTracks)

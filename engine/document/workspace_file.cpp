@@ -1,10 +1,12 @@
 #include "engine/document/workspace_file.h"
 
+#include "engine/base/paths.h"
 #include "engine/base/text.h"
 #include "engine/data/camera_input.h"
 #include "engine/document/input_json.h"
 #include "engine/document/measurement_json.h"
 #include "engine/platform/files.h"
+#include "engine/platform/user_folders.h"
 
 #include <filesystem>
 #include <map>
@@ -129,19 +131,19 @@ ViewState viewStateOf(const JsonReader& fields)
 }
 
 /// `path` is `folder` joined with the path stored in the workspace.
-std::string findFile(const fs::path& path, const fs::path& folder, const fs::path& savedIn)
+std::string findFile(const std::string& path, const std::string& folder, const std::string& savedIn)
 {
-    if (cameraIdOf(path.string()))
-        return path.string();
-    const auto normalised = [](const fs::path& candidate) {
-        return std::ranges::count(candidate, "..") > 0 ? resolvedPath(candidate) : candidate.lexically_normal();
+    if (cameraIdOf(path))
+        return path;
+    const auto normalised = [](const std::string& candidate) {
+        return std::ranges::count(fs::path(candidate), "..") > 0 ? resolvedPath(candidate) : normalPath(candidate);
     };
-    const std::string prefix = folder / "";
-    const std::string given = path.string().substr(path.string().starts_with(prefix) ? prefix.size() : 0);
+    const std::string prefix = joinPath(folder, "");
+    const std::string given = path.substr(path.starts_with(prefix) ? prefix.size() : 0);
     std::error_code ignored;
     // The last candidate handles Windows separators.
-    for (const fs::path& candidate :
-         {path, savedIn.empty() ? path : savedIn / given, folder / replaced(given, "\\", "/")}) {
+    for (const std::string& candidate :
+         {path, savedIn.empty() ? path : joinPath(savedIn, given), joinPath(folder, replaced(given, "\\", "/"))}) {
         if (fs::exists(normalised(candidate), ignored))
             return normalised(candidate);
     }
@@ -157,7 +159,7 @@ Document parseWorkspace(Catalogue catalogue, const Json& json, const std::string
     if (!fields.at("sources").is_array() || !fields.at("steps").is_array())
         throw Error(ErrorKind::Usage, R"(a workspace needs a list of "sources" and a list of "steps")");
 
-    const fs::path folder = fs::path(path).parent_path();
+    const std::string folder = folderOf(path);
     Document document{{},
                       stepsFromJson(catalogue, fields.at("steps"), path),
                       appearanceOf(catalogue, fields.child("display")),
@@ -184,7 +186,7 @@ Document loadWorkspace(Catalogue catalogue, const std::string& path)
 void saveWorkspace(const Document& document, const std::string& path)
 {
     platform::StagedFile file(path);
-    const fs::path folder = resolvedPath(path).parent_path();
+    const std::string folder = folderOf(resolvedPath(path));
     Json sources = Json::array();
     for (const Input& source : document.sources) {
         if (!isUtf8(sources.emplace_back(toJson(source, folder))["path"]))
@@ -193,7 +195,7 @@ void saveWorkspace(const Document& document, const std::string& path)
 
     const Json json{{"format", workspaceFormat},
                     {"version", workspaceVersion},
-                    {"saved-in", folder.string()},
+                    {"saved-in", folder},
                     {"sources", sources},
                     {"steps", stepsToJson(document.pipeline, path)},
                     {"display", toJson(document.appearance)},
@@ -208,19 +210,19 @@ std::string formatMeasurementSettings(const analysis::MeasurementSettings& measu
 {
     return measurementSettings == analysis::MeasurementSettings()
                ? ""
-               : dump(toJson(measurementSettings, resolvedPath(path).parent_path()), -1);
+               : dump(toJson(measurementSettings, folderOf(resolvedPath(path))), -1);
 }
 
 Document bundleManagedFiles(Document document, const std::string& path)
 {
-    const fs::path folder = fs::path(path).replace_filename(platform::stemOf(path) + "-files");
+    const std::string folder = joinPath(folderOf(path), platform::stemOf(path) + "-files");
     std::map<std::string, std::string> copies; // Corrections repeat their file's path.
     forEachPath(document, [&](std::string& file) {
         std::error_code ignored;
         if ((!file.starts_with(platform::dataFolder("")) && !file.starts_with(platform::cacheFolder(""))) ||
             !fs::is_regular_file(file, ignored))
             return;
-        const auto [copied, isNew] = copies.try_emplace(file, folder / fs::path(file).filename());
+        const auto [copied, isNew] = copies.try_emplace(file, joinPath(folder, fileNameOf(file)));
         if (isNew) {
             fs::create_directory(folder, ignored);
             platform::StagedFile copy(copied->second);

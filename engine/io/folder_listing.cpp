@@ -1,5 +1,6 @@
 #include "engine/io/folder_listing.h"
 
+#include "engine/base/paths.h"
 #include "engine/base/text.h"
 #include "engine/io/file_type.h"
 #include "engine/io/unsupported_formats.h"
@@ -27,13 +28,13 @@ FolderListing::FolderListing(const std::string& folder)
     namespace fs = std::filesystem;
     constexpr int maxDicomDepth = 8; // The standard's limit
     std::error_code error;
-    const int maxDepth = isDicomFile(fs::path(folder) / "DICOMDIR") ? maxDicomDepth : 0;
+    const int maxDepth = isDicomFile(joinPath(folder, "DICOMDIR")) ? maxDicomDepth : 0;
     for (fs::recursive_directory_iterator entry(folder, error); entry != end(entry); entry.increment(error)) {
-        const std::string path = entry->path();
-        const bool isHidden = entry->path().filename().string().starts_with('.');
+        const std::string path = pathText(entry->path());
+        const bool isHidden = fileNameOf(path).starts_with('.');
         if (isHidden || entry.depth() >= maxDepth)
             entry.disable_recursion_pending();
-        if (isHidden || entry->path().filename() == "DICOMDIR")
+        if (isHidden || fileNameOf(path) == "DICOMDIR")
             continue;
         std::error_code ignored;
         // A damaged file with an image's extension counts, so that it is reported instead of silently skipped.
@@ -71,7 +72,8 @@ Error noImagesIn(const std::string& folder)
     std::error_code error;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
         try {
-            if (const auto format = unsupportedFormatOf(platform::InputFile(entry.path()).head(signatureBytes))) {
+            if (const auto format =
+                    unsupportedFormatOf(platform::InputFile(entry.path().string()).head(signatureBytes))) {
                 return format->toError(fmt::format("the folder holds no images that can be read: \"{}\" is",
                                                    entry.path().filename().string()));
             }

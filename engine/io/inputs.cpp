@@ -1,6 +1,7 @@
 #include "engine/io/inputs.h"
 
 #include "engine/base/ordered_queue.h"
+#include "engine/base/paths.h"
 #include "engine/base/text.h"
 #include "engine/data/camera_input.h"
 #include "engine/io/czi/czi_reader.h"
@@ -86,21 +87,14 @@ private:
     std::string cause_;
 };
 
-/// Without a trailing slash, which would leave a folder that is one source with no name.
-std::string asSourcePath(const std::string& folder)
-{
-    const fs::path path(folder);
-    return path.has_filename() ? path : path.parent_path();
-}
-
 /// How many inputs from the first on are DICOM files of one folder.
 std::size_t countDicomFiles(std::span<const Input> inputs)
 {
-    const fs::path folder = fs::path(inputs.front().path).parent_path();
+    const std::string folder = folderOf(inputs.front().path);
     return std::ranges::find_if_not(inputs,
                                     [&](const Input& input) {
                                         return input.planes == inputs.front().planes &&
-                                               fs::path(input.path).parent_path() == folder && isDicomFile(input.path);
+                                               folderOf(input.path) == folder && isDicomFile(input.path);
                                     }) -
            inputs.begin();
 }
@@ -161,8 +155,8 @@ void Inputs::addNamedDicomFiles(std::span<const Input> inputs, OpenErrorPolicy o
 {
     std::vector<std::string> paths(inputs.size());
     std::ranges::transform(inputs, paths.begin(), &Input::path);
-    const fs::path parent = fs::path(paths.front()).parent_path();
-    const Input folder{parent.empty() ? fs::current_path() : parent, inputs.front().planes};
+    const std::string parent = folderOf(paths.front());
+    const Input folder{parent.empty() ? absolutePath("") : parent, inputs.front().planes};
     const int first = frameCount_;
     for (const std::string& path : addDicomFiles(paths, folder, onOpenError))
         addFile(path, Opened::from(path, folder.planes, onOpenError), folder);
@@ -178,7 +172,7 @@ std::vector<std::string> Inputs::addDicomFiles(std::span<const std::string> path
                                                OpenErrorPolicy onOpenError)
 {
     DicomFiles files = platform::whileReading(folder.path, [&] { return openDicomFiles(paths); });
-    if (const std::string path = asSourcePath(folder.path); files.opened)
+    if (const std::string path = withoutTrailingSlash(folder.path); files.opened)
         addFile(path, Opened::from(path, folder.planes, onOpenError, files.opened), folder);
     return std::move(files.damaged);
 }
@@ -204,7 +198,7 @@ void Inputs::add(const Input& input, OpenErrorPolicy onOpenError)
     std::error_code ignored;
     const int first = frameCount_;
     const bool isStore = isZarr(input.path);
-    std::vector paths{isStore ? asSourcePath(input.path) : input.path};
+    std::vector paths{isStore ? withoutTrailingSlash(input.path) : input.path};
     if (!isStore && fs::is_directory(input.path, ignored)) {
         const auto listing = platform::whileReading(input.path, [&] { return FolderListing(input.path); });
         paths = listing.images;
@@ -277,8 +271,7 @@ void Inputs::joinSequence(Source& source, const Input& within) const
     const bool isLastInSameInput = last.firstIndex >= (ranges_.empty() ? 0 : ranges_.back().end);
     const bool areBothNamed = within.path == source.path && !given_.empty() && given_.back().path == last.path;
     const bool isNeighbour = within.path == source.path
-                                 ? areBothNamed && fs::path(last.path).parent_path().lexically_normal() ==
-                                                       fs::path(source.path).parent_path().lexically_normal()
+                                 ? areBothNamed && normalPath(folderOf(last.path)) == normalPath(folderOf(source.path))
                                  : isLastInSameInput;
     if (isNeighbour && last.series.frames->frameCount() == 1 && !last.series.number)
         std::tie(source.sequence, source.sequenceStart) = std::tie(last.sequence, last.sequenceStart);

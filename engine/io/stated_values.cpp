@@ -1,5 +1,6 @@
 #include "engine/io/stated_values.h"
 
+#include "engine/base/paths.h"
 #include "engine/base/text.h"
 
 #include <algorithm>
@@ -43,7 +44,7 @@ std::string pathWithin(const std::string& folder, std::string_view stated)
     const std::filesystem::path relative = std::filesystem::path(replaced(stated, "\\", "/")).lexically_normal();
     if (relative.empty() || relative.has_root_path() || *relative.begin() == "..")
         throw Error(ErrorKind::File, "it refers to \"{:.200}\", which is not inside its folder", stated);
-    return folder / relative;
+    return joinPath(folder, relative.string());
 }
 
 } // namespace ocellus::io

@@ -3,6 +3,7 @@
 #include "engine/base/text.h"
 #include "engine/opencl/device_support.h"
 #include "engine/opencl/opencl.h"
+#include "engine/platform/conventions.h"
 
 #include <algorithm>
 #include <tuple>
@@ -93,7 +94,7 @@ std::vector<DeviceInfo> listDevices()
 DeviceInfo chooseDevice(std::span<const DeviceInfo> devices, std::string_view spec)
 {
     if (devices.empty())
-        throw Error(ErrorKind::Device, "{}", noDeviceAdvice);
+        throw Error(ErrorKind::Device, "{}", noDeviceAdvice());
     const std::string wanted = toLower(trimmed(spec));
     const DeviceInfo* best = nullptr;
     std::string choices;
@@ -113,6 +114,11 @@ DeviceInfo chooseDevice(std::span<const DeviceInfo> devices, std::string_view sp
     }
     checkSupported(*best);
     return *best;
+}
+
+std::string noDeviceAdvice()
+{
+    return fmt::format("No OpenCL device was found. {}", platform::conventions().openClAdvice);
 }
 
 std::vector<DeviceInfo> chooseDevices(std::span<const DeviceInfo> devices, std::string_view spec)

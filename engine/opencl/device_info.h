@@ -43,8 +43,6 @@ DeviceInfo chooseDevice(std::span<const DeviceInfo> devices, std::string_view sp
 std::vector<DeviceInfo> chooseDevices(std::span<const DeviceInfo> devices, std::string_view spec);
 
 /// The message for a machine with no OpenCL device.
-constexpr std::string_view noDeviceAdvice =
-    "No OpenCL device was found. Install your graphics card's OpenCL driver (on Debian: nvidia-opencl-icd, "
-    "intel-opencl-icd or AMD's ROCm), or pocl-opencl-icd to run on the CPU.";
+std::string noDeviceAdvice();
 
 } // namespace ocellus::opencl

@@ -3,6 +3,7 @@
 #include "engine/opencl/device_info.h"
 #include "engine/opencl/opencl.h"
 #include "engine/platform/environment.h"
+#include "engine/platform/gpu_drivers.h"
 #include "engine/platform/shared_library.h"
 
 namespace ocellus::opencl {
@@ -24,7 +25,7 @@ int countPlatformsOf(const std::string& library)
 DriverProbe probeDriver(const std::string& vendorFile, const std::string& library)
 {
     platform::setEnvironmentVariable("OCL_ICD_VENDORS", vendorFile);
-    DriverProbe probe{.loader = platform::libraryProviding("clGetPlatformIDs")};
+    DriverProbe probe{.loader = platform::loadOpenClLoader().value_or("")};
     try {
         probe.platforms = countPlatformsOf(library);
     } catch (const Error& error) {

@@ -1,5 +1,7 @@
 #include "engine/opencl/opencl.h"
 
+#include "engine/platform/gpu_drivers.h"
+
 #include <algorithm>
 #include <bit>
 
@@ -34,16 +36,17 @@ std::vector<cl::Device> findDevices()
 {
     // The loader reports "no platform" as an error, and one broken platform must not hide the others.
     cl_uint platformCount = 0;
-    if (clGetPlatformIDs(0, nullptr, &platformCount) != CL_SUCCESS || platformCount == 0)
+    if (!platform::loadOpenClLoader() || clGetPlatformIDs(0, nullptr, &platformCount) != CL_SUCCESS ||
+        platformCount == 0)
         return {};
     std::vector<cl::Platform> platforms;
     cl::Platform::get(&platforms);
 
     std::vector<cl::Device> usable;
-    for (const cl::Platform& platform : platforms) {
+    for (const cl::Platform& each : platforms) {
         try {
             std::vector<cl::Device> devices;
-            platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+            each.getDevices(CL_DEVICE_TYPE_ALL, &devices);
             for (const cl::Device& device : devices) {
                 if (isUsable(device))
                     usable.push_back(device);

@@ -3,7 +3,7 @@
 #include "engine/base/text.h"
 #include "engine/opencl/kernel_source.h"
 #include "engine/platform/cache_entry.h"
-#include "engine/platform/files.h"
+#include "engine/platform/user_folders.h"
 
 namespace ocellus::opencl {
 namespace {

@@ -4,6 +4,7 @@
 #include "engine/base/text.h"
 #include "engine/base/version.h"
 #include "engine/platform/files.h"
+#include "engine/platform/user_folders.h"
 
 #include <nlohmann/json.hpp>
 

@@ -1,16 +1,11 @@
 #include "engine/platform/files.h"
 
+#include "engine/base/paths.h"
 #include "engine/base/text.h"
-#include "engine/platform/environment.h"
+#include "engine/platform/conventions.h"
+#include "engine/platform/file_system.h"
 
-#include <dirent.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <atomic>
-#include <cstdlib>
-#include <filesystem>
+#include <random>
 
 namespace ocellus::platform {
 
@@ -18,50 +13,14 @@ namespace fs = std::filesystem;
 
 namespace {
 
-fs::path appFolder(const char* variable, const char* underHome)
-{
-    const fs::path folder = environmentVariable(variable).value_or("");
-    return (folder.empty() ? fs::path(homeFolder()) / underHome : folder) / "ocellus";
-}
+constexpr std::size_t stagingBufferBytes = 1 << 16;
 
-std::string nextStagingPath(const std::string& target)
+std::string stagingPathBeside(const std::string& target)
 {
-    static std::atomic<unsigned> serial = 0;
-    return fs::path(target).replace_filename(fmt::format(".ocellus-{}-{}.part", ::getpid(), serial++));
+    return joinPath(folderOf(target), fmt::format(".ocellus-{}.part", randomName()));
 }
 
 } // namespace
-
-// Without O_NONBLOCK, opening a named pipe would wait for a writer.
-InputFile::InputFile(const std::string& path) : descriptor_(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK))
-{
-    if (descriptor_ < 0)
-        throw Error(ErrorKind::File, "{}", errnoMessage());
-    struct stat status {};
-    if (::fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) {
-        ::close(descriptor_);
-        throw Error(ErrorKind::File, "it is not a regular file");
-    }
-    size_ = static_cast<std::uint64_t>(status.st_size);
-}
-
-InputFile::~InputFile()
-{
-    ::close(descriptor_);
-}
-
-void InputFile::read(std::uint64_t offset, std::span<std::byte> into) const
-{
-    while (!into.empty()) {
-        const ssize_t count = ::pread(descriptor_, into.data(), into.size(), static_cast<off_t>(offset));
-        if (count < 0)
-            throw Error(ErrorKind::File, "{}", errnoMessage());
-        if (count == 0)
-            throw Error(ErrorKind::File, "the file is cut short");
-        offset += static_cast<std::uint64_t>(count);
-        into = into.subspan(static_cast<std::size_t>(count));
-    }
-}
 
 std::string InputFile::head(std::size_t count) const
 {
@@ -77,6 +36,16 @@ std::string InputFile::all(std::size_t limit) const
     return head(size_);
 }
 
+void StagedFile::whileWriting(const auto& action)
+{
+    try {
+        action();
+    } catch (const FileError& error) {
+        throw failure(error.code() == std::errc::no_such_file_or_directory ? "its folder does not exist"
+                                                                           : error.what());
+    }
+}
+
 StagedFile::StagedFile(std::string path, Kind kind) : path_(std::move(path)), kind_(kind)
 {
     std::error_code ignored;
@@ -87,80 +56,85 @@ StagedFile::StagedFile(std::string path, Kind kind) : path_(std::move(path)), ki
         throw failure(fs::is_directory(existing) ? "it is a folder" : "it is not a regular file");
 
     // Replace the file that a link leads to, and keep the link.
-    target_ = fs::exists(existing) ? fs::canonical(path_).string() : path_;
-    const auto create = [this] {
+    target_ = fs::exists(existing) ? realPath(path_) : path_;
+    whileWriting([&] {
+        if (fs::exists(existing))
+            checkReplaceable(target_);
+        stagingPath_ = stagingPathBeside(target_);
         if (kind_ == Kind::Folder)
-            return ::mkdir(stagingPath_.c_str(), ACCESSPERMS) == 0;
-        stream_ = std::fopen(stagingPath_.c_str(), "wbxe");
-        return stream_ != nullptr;
-    };
-    bool isCreated = false;
-    do {
-        stagingPath_ = nextStagingPath(target_);
-        isCreated = create();
-    } while (!isCreated && errno == EEXIST);
-    if (!isCreated)
-        throw failure(errno == ENOENT ? "its folder does not exist" : errnoMessage());
+            createFolder(stagingPath_, FolderAccess::Default);
+        else
+            handle_.emplace(stagingPath_, FileHandle::Mode::Create);
+    });
     if (fs::exists(existing))
-        fs::permissions(stagingPath_, existing.permissions() | fs::perms::owner_write, ignored);
+        copyPermissions(target_, stagingPath_);
 }
 
 StagedFile::~StagedFile()
 {
-    if (stream_)
-        std::fclose(stream_);
+    handle_.reset();
     if (std::error_code ignored; !stagingPath_.empty())
         fs::remove_all(stagingPath_, ignored);
 }
 
 void StagedFile::append(std::span<const std::byte> bytes)
 {
-    if (std::fwrite(bytes.data(), 1, bytes.size(), stream_) != bytes.size())
-        throw failure(errnoMessage());
+    if (buffer_.size() + bytes.size() <= stagingBufferBytes) {
+        buffer_.insert(buffer_.end(), bytes.begin(), bytes.end());
+        return;
+    }
+    flush();
+    whileWriting([&] { handle_->write(size_, bytes); });
+    size_ += bytes.size();
+}
+
+void StagedFile::flush()
+{
+    whileWriting([this] { handle_->write(size_, buffer_); });
+    size_ += buffer_.size();
+    buffer_.clear();
 }
 
 void StagedFile::overwrite(std::uint64_t offset, std::string_view text)
 {
-    if (std::fflush(stream_) != 0 ||
-        ::pwrite(::fileno(stream_), text.data(), text.size(), static_cast<off_t>(offset)) != std::ssize(text))
-        throw failure(errnoMessage());
+    flush();
+    whileWriting([&] { handle_->write(offset, std::as_bytes(std::span(text))); });
 }
 
 void StagedFile::close()
 {
-    if (kind_ == Kind::Folder) {
-        // One call for the file system costs less than one for each of many small files.
-        const std::unique_ptr<DIR, int (*)(DIR*)> folder(::opendir(stagingPath_.c_str()), ::closedir);
-        if (!folder || ::syncfs(::dirfd(folder.get())) != 0)
-            throw failure(errnoMessage());
-    }
-    if (!stream_)
+    if (kind_ == Kind::Folder)
+        whileWriting([this] { syncFolder(stagingPath_); });
+    if (!handle_)
         return;
-    if (std::fflush(stream_) != 0 || ::fsync(::fileno(stream_)) != 0 ||
-        std::fclose(std::exchange(stream_, nullptr)) != 0)
-        throw failure(errnoMessage());
+    flush();
+    whileWriting([this] { handle_->sync(); });
+    handle_.reset();
+    buffer_.shrink_to_fit(); // A run may keep thousands of closed files until its end.
 }
 
 void StagedFile::commit()
 {
     close();
-    if (std::error_code ignored; kind_ == Kind::Folder && fs::exists(target_, ignored))
-        replaceFolder();
-    else if (std::rename(stagingPath_.c_str(), target_.c_str()) != 0)
-        throw failure(errnoMessage());
+    whileWriting([this] {
+        if (std::error_code ignored; kind_ == Kind::Folder && fs::exists(target_, ignored))
+            replaceFolder();
+        else
+            renameOver(stagingPath_, target_);
+    });
     stagingPath_.clear();
 }
 
 // A rename cannot replace a folder that has contents, so the old one is first moved aside.
 void StagedFile::replaceFolder()
 {
-    const std::string old = nextStagingPath(target_);
-    if (std::rename(target_.c_str(), old.c_str()) != 0)
-        throw failure(errnoMessage());
-    if (std::rename(stagingPath_.c_str(), target_.c_str()) != 0) {
-        const std::string cause = errnoMessage();
-        std::rename(old.c_str(), target_.c_str());
-        throw failure(cause);
+    const std::string old = stagingPathBeside(target_);
+    renameOver(target_, old);
+    try {
+        renameOver(stagingPath_, target_);
+    } catch (const FileError&) {
+        renameOver(old, target_);
+        throw;
     }
     std::error_code ignored;
     fs::remove_all(old, ignored);
@@ -173,11 +147,15 @@ Error StagedFile::failure(std::string_view cause) const
 
 TemporaryFolder::TemporaryFolder()
 {
-    std::error_code unusable;
-    path_ = fs::temp_directory_path(unusable) / "ocellus-XXXXXX";
-    if (unusable || !::mkdtemp(path_.data()))
-        throw Error(ErrorKind::File, "Cannot make a temporary folder: {}",
-                    unusable ? unusable.message() : errnoMessage());
+    try {
+        std::error_code unusable;
+        path_ = pathText(fs::temp_directory_path(unusable) / ("ocellus-" + randomName()));
+        if (unusable)
+            throw FileError(unusable);
+        createFolder(path_, FolderAccess::OnlyThisUser);
+    } catch (const FileError& error) {
+        throw error.withContext("Cannot make a temporary folder");
+    }
 }
 
 TemporaryFolder::~TemporaryFolder()
@@ -193,24 +171,25 @@ std::string extensionOf(const std::string& path)
 
 std::string stemOf(const std::string& path)
 {
-    return fs::path(path).stem();
+    return fs::path(path).stem().string();
 }
 
 std::string fileStampOf(const std::string& path)
 {
     std::error_code absent;
-    return fmt::format("{} {}", std::filesystem::last_write_time(path, absent).time_since_epoch().count(),
-                       std::filesystem::file_size(path, absent));
+    return fmt::format("{} {}", fs::last_write_time(path, absent).time_since_epoch().count(),
+                       fs::file_size(path, absent));
 }
 
-std::string cacheFolder(std::string_view name)
+std::string comparablePath(const std::string& path)
 {
-    return appFolder("XDG_CACHE_HOME", ".cache") / name;
+    return conventions().ignoresCaseOfFileNames ? toLower(path) : path;
 }
 
-std::string dataFolder(std::string_view name)
+std::string randomName()
 {
-    return appFolder("XDG_DATA_HOME", ".local/share") / name;
+    std::random_device random;
+    return fmt::format("{:08x}{:08x}", random(), random());
 }
 
 } // namespace ocellus::platform

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "engine/base/error.h"
+#include "engine/platform/file_handle.h"
 
 #include <cstdint>
-#include <cstdio>
-#include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace ocellus::platform {
 
@@ -25,15 +25,12 @@ decltype(auto) whileReading(const std::string& path, Function&& read)
 /// A regular file, open for random-access reading from any thread. Errors give the cause but not the file name.
 class InputFile {
 public:
-    explicit InputFile(const std::string& path);
-    ~InputFile();
-    InputFile(const InputFile&) = delete;
-    InputFile& operator=(const InputFile&) = delete;
+    explicit InputFile(const std::string& path) : handle_(path, FileHandle::Mode::Read), size_(handle_.size()) {}
 
     std::uint64_t size() const { return size_; }
 
     /// Fills all of `into`, or throws.
-    void read(std::uint64_t offset, std::span<std::byte> into) const;
+    void read(std::uint64_t offset, std::span<std::byte> into) const { handle_.read(offset, into); }
 
     /// The first `count` bytes, or all if there are fewer.
     std::string head(std::size_t count) const;
@@ -42,8 +39,8 @@ public:
     std::string all(std::size_t limit) const;
 
 private:
-    int descriptor_;
-    std::uint64_t size_ = 0;
+    FileHandle handle_;
+    std::uint64_t size_;
 };
 
 /// An atomically written file: data goes to a temporary file, which commit() renames. Until then an existing file of
@@ -78,13 +75,19 @@ public:
     Error failure(std::string_view cause) const;
 
 private:
+    void flush();
     void replaceFolder();
+
+    /// Runs `action`, and turns its FileError into failure().
+    void whileWriting(const auto& action);
 
     std::string path_;
     Kind kind_;
     std::string target_;
     std::string stagingPath_;
-    std::FILE* stream_ = nullptr;
+    std::optional<FileHandle> handle_;
+    std::uint64_t size_ = 0; ///< Without `buffer_`
+    std::vector<std::byte> buffer_;
 };
 
 /// A new folder that only this user can open. The destructor removes it with its contents.
@@ -111,10 +114,10 @@ std::string stemOf(const std::string& path);
 /// The modification time and size. Changes when the file is modified, created or deleted.
 std::string fileStampOf(const std::string& path);
 
-/// A folder in the user's cache directory, for files that can be regenerated. It may not exist yet.
-std::string cacheFolder(std::string_view name);
+/// In lower case on a system that ignores the case of file names, and otherwise unchanged.
+std::string comparablePath(const std::string& path);
 
-/// A folder in the user's data directory, for files that cannot be regenerated.
-std::string dataFolder(std::string_view name);
+/// Random hexadecimal digits, for a name that no other process is using.
+std::string randomName();
 
 } // namespace ocellus::platform

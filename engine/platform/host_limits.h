@@ -10,10 +10,9 @@ struct HostMemory {
     bool isCgroupLimit = false; ///< Otherwise it is the installed memory
 };
 
-/// The result is cached after the first call.
 HostMemory hostMemory();
 
-/// The cores that this process may use, by its affinity and its control group. Cached too.
+/// The cores that this process may use, by its affinity and its control group.
 int coreCount();
 
 } // namespace ocellus::platform

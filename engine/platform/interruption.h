@@ -4,8 +4,8 @@
 
 namespace ocellus::platform {
 
-/// After this call, SIGINT, SIGTERM and SIGHUP only set the token, so that a run can remove its unfinished files. A
-/// second signal ends the program at once. Call it before any thread is started.
+/// After this call, Ctrl-C, SIGTERM and closing the terminal only set the token, so that a run can remove its
+/// unfinished files. A second signal ends the program at once. Call it before any thread is started.
 std::stop_token watchForInterruption();
 
 /// For a run whose normal end is a signal: the one that was received no longer counts as an interruption.

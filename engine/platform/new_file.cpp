@@ -1,35 +1,27 @@
 #include "engine/platform/new_file.h"
 
-#include "engine/base/error.h"
-
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <cerrno>
+#include <filesystem>
 
 namespace ocellus::platform {
 
-NewFile::NewFile(std::string path)
-    : path_(std::move(path)), descriptor_(::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE))
+NewFile::NewFile(std::string path) : path_(std::move(path))
 {
-    if (descriptor_ < 0 && errno == EEXIST)
-        throw Error(ErrorKind::File, "it exists already. Choose another name.");
-    if (descriptor_ < 0)
-        throw Error(ErrorKind::File, "{}", errno == ENOENT ? "its folder does not exist" : errnoMessage());
+    try {
+        handle_.emplace(path_, FileHandle::Mode::Create);
+    } catch (const FileError& error) {
+        if (error.code() == std::errc::file_exists)
+            throw Error(ErrorKind::File, "it exists already. Choose another name.");
+        if (error.code() == std::errc::no_such_file_or_directory)
+            throw Error(ErrorKind::File, "its folder does not exist");
+        throw;
+    }
 }
 
 NewFile::~NewFile()
 {
-    if (struct stat status{}; ::fstat(descriptor_, &status) == 0 && status.st_size == 0 && status.st_nlink > 0)
-        ::unlink(path_.c_str());
-    ::close(descriptor_);
-}
-
-void NewFile::sync() const
-{
-    if (::fdatasync(descriptor_) != 0)
-        throw Error(ErrorKind::File, "{}", errnoMessage());
+    handle_.reset();
+    if (std::error_code ignored; std::filesystem::file_size(path_, ignored) == 0)
+        std::filesystem::remove(path_, ignored);
 }
 
 } // namespace ocellus::platform

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "engine/platform/file_handle.h"
+
+#include <optional>
 #include <string>
 
 namespace ocellus::platform {
@@ -19,11 +22,11 @@ public:
     const std::string& path() const { return path_; }
 
     /// Waits until all that was written to the file is on the disk.
-    void sync() const;
+    void sync() const { handle_->sync(); }
 
 private:
     std::string path_;
-    int descriptor_;
+    std::optional<FileHandle> handle_;
 };
 
 } // namespace ocellus::platform

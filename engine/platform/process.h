@@ -15,9 +15,9 @@ struct ProgramOutput {
     std::string output, errors;
 };
 
-/// Runs a program from the PATH to its end, with exactly these environment variables. None if it is not found.
-std::optional<ProgramOutput> runProgram(const std::string& name, std::span<const std::string> arguments,
-                                        const std::map<std::string, std::string>& environment);
+/// Runs a program such as sbatch to its end, with exactly these environment variables. None if it is not on the PATH.
+std::optional<ProgramOutput> runSlurmProgram(const std::string& name, std::span<const std::string> arguments,
+                                             const std::map<std::string, std::string>& environment);
 
 /// A running program whose standard input and output are pipes. It is in a process group of its own, so that Ctrl-C
 /// does not reach it. The destructor waits for it to end.
@@ -43,8 +43,13 @@ private:
     std::unique_ptr<Handles> handles_;
 };
 
-/// For the program that a PipedProcess starts. Returns a stream to the parent, and moves standard output to standard
-/// error, so that a kernel's printf cannot corrupt the stream. Drivers' own messages and core dumps are discarded.
-std::FILE* takeOverStandardOutput();
+struct ParentPipes {
+    std::FILE* input;
+    std::FILE* output;
+};
+
+/// For the program that a PipedProcess starts. Returns the streams from and to the parent, and moves standard output to
+/// standard error, so that a kernel's printf cannot corrupt them. Drivers' own messages and core dumps are discarded.
+ParentPipes takeOverStandardStreams();
 
 } // namespace ocellus::platform

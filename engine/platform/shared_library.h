@@ -8,9 +8,6 @@ namespace ocellus::platform {
 /// message if it cannot be loaded.
 void* loadSymbol(const std::string& library, const char* symbol);
 
-/// The file of the loaded library that provides `symbol` to this process.
-std::string libraryProviding(const char* symbol);
-
 /// The file of the program or library that Ocellus's engine is linked into.
 std::string enginePath();
 

@@ -1,8 +1,11 @@
 #include "engine/platform/worker.h"
 
+#include "engine/base/paths.h"
 #include "engine/base/span.h"
 #include "engine/base/task_queue.h"
 #include "engine/base/thread_pool.h"
+#include "engine/platform/conventions.h"
+#include "engine/platform/file_system.h"
 #include "engine/platform/process.h"
 #include "engine/platform/shared_library.h"
 
@@ -10,8 +13,6 @@
 #include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
 #include <ext/stdio_sync_filebuf.h>
-
-#include <filesystem>
 
 namespace ocellus::platform {
 namespace {
@@ -39,28 +40,28 @@ void receive(std::FILE* pipe, auto&... values)
 }
 
 /// An installed copy is looked for relative to its program or library first, so that its prefix can be moved.
-std::filesystem::path findWorker()
+std::string findWorker()
 {
-    namespace fs = std::filesystem;
-    const fs::path folder = fs::weakly_canonical(enginePath()).parent_path();
-    const fs::path beside = folder / "ocellus-worker";
-    const fs::path installed = OCELLUS_INSTALLED_WORKER;
-    for (const fs::path& path : {beside, folder / installed.lexically_relative(OCELLUS_INSTALLED_PROGRAMS),
-                                 folder / installed.lexically_relative(OCELLUS_INSTALLED_LIBRARIES), installed}) {
-        if (std::error_code ignored; fs::exists(path, ignored))
+    const std::string folder = folderOf(realPath(enginePath()));
+    const std::string beside = joinPath(folder, fmt::format("ocellus-worker{}", conventions().programSuffix));
+    const std::string installed = OCELLUS_INSTALLED_WORKER;
+    for (const std::string& path :
+         {beside, joinPath(folder, relativePath(installed, OCELLUS_INSTALLED_PROGRAMS)),
+          joinPath(folder, relativePath(installed, OCELLUS_INSTALLED_LIBRARIES)), installed}) {
+        if (std::error_code ignored; std::filesystem::exists(path, ignored))
             return path;
     }
-    throw Error(ErrorKind::Device, R"(ocellus-worker is neither at "{}" nor at "{}". Install Ocellus again.)",
-                beside.string(), installed.string());
+    throw Error(ErrorKind::Device, R"(ocellus-worker is neither at "{}" nor at "{}". Install Ocellus again.)", beside,
+                installed);
 }
 
 std::shared_ptr<PipedProcess> startWorker()
 {
-    const std::filesystem::path path = findWorker();
+    const std::string path = findWorker();
     try {
         return std::make_shared<PipedProcess>(path);
     } catch (const std::system_error& error) {
-        throw Error(ErrorKind::Device, R"(Cannot start "{}": {})", path.string(), error.code().message());
+        throw Error(ErrorKind::Device, R"(Cannot start "{}": {})", path, error.code().message());
     }
 }
 
@@ -115,22 +116,22 @@ void Worker::stop()
 
 void serve(const Services& services)
 {
-    std::FILE* toParent = takeOverStandardOutput();
+    const ParentPipes parent = takeOverStandardStreams();
     TaskQueue requests;
     // This thread keeps reading during a request, to see the parent's end of the pipe close.
     try {
         while (true) {
             std::string service;
             std::string request;
-            receive(stdin, service, request);
-            requests.run([&services, toParent, service, request = std::move(request)] {
+            receive(parent.input, service, request);
+            requests.run([&services, parent, service, request = std::move(request)] {
                 Reply reply;
                 try {
                     reply.bytes = services.at(service)(request);
                 } catch (...) {
                     reply = {currentError().kind(), currentError().what()};
                 }
-                send(toParent, reply.errorKind, reply.bytes);
+                send(parent.output, reply.errorKind, reply.bytes);
             });
         }
     } catch (const std::exception&) {

@@ -1,10 +1,9 @@
 #include "engine/sandbox/build_log.h"
 
+#include "engine/base/paths.h"
 #include "engine/base/regex.h"
 #include "engine/base/text.h"
 #include "engine/sandbox/kernel_text.h"
-
-#include <filesystem>
 
 namespace ocellus::sandbox {
 namespace {
@@ -53,8 +52,7 @@ std::string readableLog(std::string_view log, const KernelSource& source)
 {
     std::string text(trimmed(withOriginalLocations(log, source)));
     for (std::size_t file = 0; file < source.files().size(); ++file)
-        text = replaced(text, KernelSource::aliasOf(file),
-                        std::filesystem::path(source.files()[file]).filename().string());
+        text = replaced(text, KernelSource::aliasOf(file), fileNameOf(source.files()[file]));
     return text;
 }
 

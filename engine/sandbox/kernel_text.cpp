@@ -1,5 +1,6 @@
 #include "engine/sandbox/kernel_text.h"
 
+#include "engine/base/paths.h"
 #include "engine/base/regex.h"
 #include "engine/base/text.h"
 #include "engine/opencl/kernel_source.h"
@@ -85,9 +86,7 @@ void KernelSource::append(const KernelText& file)
 void KernelSource::include(std::string_view name, const std::string& from)
 {
     const std::string path =
-        name == randomHeaderName
-            ? std::string(name)
-            : (std::filesystem::path(from).parent_path() / replaced(name, "\\", "/")).lexically_normal().string();
+        name == randomHeaderName ? std::string(name) : normalPath(joinPath(folderOf(from), replaced(name, "\\", "/")));
     // Skip recursive includes: the file either has an include guard or would recurse for ever.
     if (std::ranges::count(onlyOnce_, path) > 0 || std::ranges::count(open_, path) > 0)
         return;

@@ -1,5 +1,6 @@
 #include "engine/shards/sharded_run.h"
 
+#include "engine/base/paths.h"
 #include "engine/base/text.h"
 #include "engine/batch/batch_plan.h"
 #include "engine/shards/sharding.h"
@@ -57,15 +58,15 @@ std::string digestOfWork(const batch::Batch& whole, const ShardInfo& label)
     return digestOf(text);
 }
 
-std::string folderOf(const batch::Batch& whole, const ShardInfo& label)
+std::string partsFolderOf(const batch::Batch& whole, const ShardInfo& label)
 {
     const std::vector<std::string> tables = whole.outputs.tables().framePaths();
-    fs::path first = tables.empty() ? whole.outputs.framePaths().front() : tables.front();
-    const auto isPattern = [](const fs::path& path) { return path.string().find('{') != std::string::npos; };
-    while (isPattern(first.parent_path()))
-        first = first.parent_path();
-    const std::string stem = isPattern(first) ? "run" : first.stem().string();
-    return fs::absolute(first).replace_filename(fmt::format("{}-{:.8}.parts", stem, digestOfWork(whole, label)));
+    std::string first = tables.empty() ? whole.outputs.framePaths().front() : tables.front();
+    const auto isPattern = [](const std::string& path) { return path.find('{') != std::string::npos; };
+    while (isPattern(folderOf(first)))
+        first = folderOf(first);
+    const std::string stem = isPattern(first) ? "run" : platform::stemOf(first);
+    return joinPath(folderOf(absolutePath(first)), fmt::format("{}-{:.8}.parts", stem, digestOfWork(whole, label)));
 }
 
 } // namespace
@@ -74,13 +75,13 @@ ShardedRun::ShardedRun(batch::Batch whole, int shards) : whole_(std::move(whole)
 {
     checkOutputsCanBeShared(whole_.outputs);
     images_ = imagesOf(whole_, shards);
-    folder_ = folderOf(whole_, label_);
+    folder_ = partsFolderOf(whole_, label_);
     shard(0); // Throws if an output image would need tracks.
 }
 
 std::string ShardedRun::partPath(const std::string& folder, int shard)
 {
-    return fs::path(folder) / fmt::format("part-{}.json", shard);
+    return joinPath(folder, fmt::format("part-{}.json", shard));
 }
 
 std::vector<int> ShardedRun::missing() const

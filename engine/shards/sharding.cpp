@@ -1,13 +1,12 @@
 #include "engine/shards/sharding.h"
 
+#include "engine/base/paths.h"
 #include "engine/base/text.h"
 #include "engine/base/version.h"
 #include "engine/batch/batch_plan.h"
 #include "engine/document/workspace_file.h"
 #include "engine/ops/operation.h"
 #include "engine/sandbox/kernel_text.h"
-
-#include <filesystem>
 
 namespace ocellus::shards {
 namespace {
@@ -53,11 +52,11 @@ std::string describe(const Pipeline& pipeline)
 std::string describe(analysis::MeasurementSettings measurementSettings)
 {
     for (analysis::Correction& correction : measurementSettings.corrections)
-        correction.file.path = std::filesystem::path(correction.file.path).filename();
+        correction.file.path = fileNameOf(correction.file.path);
     for (Calibration& calibration : measurementSettings.calibrations)
-        calibration.source.path = std::filesystem::path(calibration.source.path).filename();
+        calibration.source.path = fileNameOf(calibration.source.path);
     for (analysis::GroupMember& member : measurementSettings.groups)
-        member.path = std::filesystem::path(member.path).filename();
+        member.path = fileNameOf(member.path);
     return document::formatMeasurementSettings(measurementSettings, "here");
 }
 
@@ -68,7 +67,7 @@ std::string describe(const io::Inputs& inputs)
         text += fmt::format("\n{} {} {} {}", planes.series.value_or(-1), planes.channel.value_or(-1),
                             planes.time.value_or(-1), planes.axes);
     for (const std::string& path : inputs.files())
-        text += fmt::format("\n{} {}", std::filesystem::path(path).filename().string(), sampleOf(path));
+        text += fmt::format("\n{} {}", fileNameOf(path), sampleOf(path));
     return text;
 }
 

@@ -25,7 +25,7 @@ std::map<std::string, std::string> environmentForSlurm(std::span<const std::stri
 std::string call(const char* program, std::span<const std::string> arguments,
                  std::span<const std::string> hiddenVariables = {})
 {
-    const auto result = platform::runProgram(program, arguments, environmentForSlurm(hiddenVariables));
+    const auto result = platform::runSlurmProgram(program, arguments, environmentForSlurm(hiddenVariables));
     if (!result)
         throw Error(ErrorKind::File,
                     "{} was not found. Submit on a machine that has Slurm, or see the job with --dry-run.", program);

@@ -1,5 +1,6 @@
 #include "engine/shards/submission.h"
 
+#include "engine/base/paths.h"
 #include "engine/base/text.h"
 #include "engine/document/command.h"
 #include "engine/document/shard_file.h"
@@ -34,7 +35,7 @@ std::string ownProgram()
 std::string scriptHead(std::string_view purpose)
 {
     return fmt::format("#!/bin/sh\n# {} \"ocellus-cli submit\" writes this file.\ncd {} || exit\n", purpose,
-                       document::shellQuote(fs::current_path()));
+                       document::shellQuote(absolutePath("")));
 }
 
 /// The user's options override `defaults` (job name and log), but not `fixed`, which the run depends on.
@@ -87,7 +88,7 @@ bool Submission::hasMerge() const
 
 std::string Submission::inFolder(std::string_view name) const
 {
-    return fs::path(run_.folder()) / name;
+    return joinPath(run_.folder(), std::string(name));
 }
 
 std::string Submission::shardScript() const

@@ -1,18 +1,36 @@
+if(WIN32)
+    set(this_system windows)
+    set(other_system linux)
+else()
+    set(this_system linux)
+    set(other_system windows)
+endif()
+
+# Sets OUTPUT to a new include directory from which only the headers of FOLDER can be included. It holds a one-line
+# header for each, which includes the real one.
+function(ocellus_include_root output folder)
+    string(REPLACE "/" "_" name ${folder})
+    set(root ${PROJECT_BINARY_DIR}/headers/${name})
+    file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/${folder}/*.h)
+    foreach(header IN LISTS headers)
+        file(CONFIGURE OUTPUT ${root}/${header} CONTENT "#include \"@PROJECT_SOURCE_DIR@/@header@\"\n" @ONLY)
+    endforeach()
+    set(${output} ${root} PARENT_SCOPE)
+endfunction()
+
 # ocellus_module(FOLDER [QT] [PUBLIC library...] [PRIVATE library...])
 #
-# Makes the sources of the folder engine/base, except a main.cpp and test suites, into the library engine_base. Its
-# headers are reached through a link in the build tree that only its users are told about, so including a module that
-# was not declared fails to compile.
+# Makes the sources of the folder engine/base, except a main.cpp and test suites, into the library engine_base. Only
+# its users can include its headers, so including a module that was not declared fails to compile. Of the subfolders
+# "linux" and "windows", only the one for the target system is compiled.
 function(ocellus_module folder)
     cmake_parse_arguments(PARSE_ARGV 1 arg "QT" "" "PUBLIC;PRIVATE")
     string(REPLACE "/" "_" target ${folder})
-    set(include_root ${PROJECT_BINARY_DIR}/include/${target})
-    cmake_path(GET folder PARENT_PATH parent)
-    file(MAKE_DIRECTORY ${include_root}/${parent})
-    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${include_root}/${folder} SYMBOLIC)
+    ocellus_include_root(include_root ${folder})
 
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
     list(FILTER sources EXCLUDE REGEX "(/main|/tests/.*_test)\\.cpp$")
+    list(FILTER sources EXCLUDE REGEX "/${folder}/${other_system}/")
     add_library(${target} STATIC ${sources})
     target_include_directories(${target} PUBLIC ${include_root})
     target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})

@@ -19,7 +19,14 @@ endif()
 if(OCELLUS_WARNINGS_AS_ERRORS)
     add_compile_options(-Werror)
 endif()
-add_link_options(LINKER:--as-needed)
+if(WIN32)
+    set(CMAKE_CXX_EXTENSIONS ON) # Otherwise MinGW hides the POSIX functions that it has.
+    add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN)
+    add_compile_options(-Wa,-mbig-obj)
+    add_link_options(LINKER:--stack,8388608) # As on Linux
+else()
+    add_link_options(LINKER:--as-needed)
+endif()
 
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)

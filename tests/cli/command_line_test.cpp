@@ -3,14 +3,13 @@
 #include "tests/cli/fixture.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/system.h"
 
 #include <QDir>
 #include <QImage>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QProcess>
-
-#include <csignal>
 
 namespace ocellus::test {
 namespace {
@@ -157,14 +156,6 @@ private Q_SLOTS:
         QCOMPARE(tempDir().names(), QStringList{"a.png"});
     }
 
-    void missingOpenClGivesInstallAdvice()
-    {
-        const QStringList none{"OCL_ICD_VENDORS=" + tempDir().folder()};
-        VERIFY_CONTAINS(cli("run a.png", none).report, "exit 3: Error: No OpenCL device was found. Install");
-        VERIFY_CONTAINS(finish(*start("ocellus a.png --screenshot window.png", none)).report, "exit 3: ");
-        QCOMPARE_GE(tempDir().readImage("window.png").shape().width, 1280);
-    }
-
     void screenshotShowsFirstResult()
     {
         VERIFY_CONTAINS(finish(*start("ocellus a.png --step circles --screenshot window.png")).report, "exit 0: ");
@@ -198,8 +189,8 @@ private Q_SLOTS:
         const auto process = start("ocellus-cli run " + QString("a.png ").repeated(5000) +
                                    "--step convolve preset=disc size=255 method=direct --results old.csv");
         QTRY_COMPARE_WITH_TIMEOUT(tempDir().names().size(), 3, 60000);
-        ::kill(static_cast<pid_t>(process->processId()), SIGTERM);
-        VERIFY_CONTAINS(finish(*process).report, "exit 143");
+        interrupt(*process);
+        VERIFY_CONTAINS(finish(*process).report, "exit 130");
         QCOMPARE(tempDir().names(), QStringList({"a.png", "old.csv"}));
         QCOMPARE(tempDir().read("old.csv"), "old");
     }

@@ -2,6 +2,7 @@
 #include "tests/support/csv_table.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/system.h"
 
 #include <QDir>
 
@@ -14,9 +15,8 @@ class PublishingTest : public CommandLineFixture {
     /// The PDF's text and metadata, on one line.
     QString textOfPdf(const QString& name) const
     {
-        QProcess extractor;
-        extractor.start("pdftotext", {"-htmlmeta", "-layout", tempDir().folder() + "/" + name, "-"});
-        return QString(finish(extractor).output).simplified();
+        return QString(runTool(tempDir().folder(), "pdftotext", {"-htmlmeta", "-layout", name, "-"}).value_or(""))
+            .simplified();
     }
 
     QString absolute(const QString& name) const { return '"' + tempDir().folder() + "/" + name + '"'; }

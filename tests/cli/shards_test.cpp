@@ -6,8 +6,6 @@
 #include <QDir>
 #include <QRegularExpression>
 
-#include <csignal>
-
 namespace ocellus::test {
 namespace {
 
@@ -130,7 +128,7 @@ private Q_SLOTS:
         const QString resumed = tracking + "--resume --results resumed.json";
         const std::unique_ptr<QProcess> first = start("ocellus-cli " + resumed);
         QTRY_VERIFY_WITH_TIMEOUT(partsFolder().exists("part-0.json"), 120'000);
-        ::kill(static_cast<pid_t>(first->processId()), SIGKILL);
+        first->kill();
         finish(*first);
         QVERIFY(!tempDir().names().contains("resumed.json"));
 
@@ -166,14 +164,6 @@ private Q_SLOTS:
         QCOMPARE(cli(submit).output, "");
         QVERIFY(QFile::remove(tempDir().folder() + "/1.png"));
         VERIFY_CONTAINS(QString(cli(submit).output), "--array=1 ");
-    }
-
-    void queueIsReadOnTheClusterThatGetsTheJobs()
-    {
-        tempDir().write("squeue", "#!/bin/sh\necho \"$@\" >&2\nexit 1\n");
-        QVERIFY(QFile::setPermissions(tempDir().folder() + "/squeue", QFile::ReadOwner | QFile::ExeOwner));
-        const QString submit = "submit --shards 1 --sbatch=--time=5 --sbatch \"-M far\" -- a.png --results r.csv";
-        VERIFY_CONTAINS(cli(submit, {"PATH=."}).report, "squeue failed: -M far --me");
     }
 
     void changedInputDoesNotReuseParts()

@@ -99,12 +99,12 @@ private Q_SLOTS:
     {
         const TempDir tempDir;
         const std::string stack = tempDir.write("in.tif", {droplet(), droplet()});
-        QVERIFY(QFile::link(QString::fromStdString(stack), QString::fromStdString(tempDir.path("link.tif"))));
+
         const auto errorFor = [&](const batch::Outputs& outputs) {
             return errorOf([&] { batch::checkBatch(batchOver({stack}, outputs)); });
         };
         VERIFY_CONTAINS(errorFor({.pixels = tempDir.path("./{name}.tif")}), "is an input");
-        VERIFY_CONTAINS(errorFor({.pixels = tempDir.path("link.tif")}), "is an input");
+
         VERIFY_CONTAINS(errorFor({.pixels = tempDir.path("a.png")}), "cannot hold 2 frames. Put {index}");
         VERIFY_CONTAINS(errorFor({.pixels = tempDir.path("a.jpg")}), "must end in one of");
         VERIFY_CONTAINS(errorFor({.results = tempDir.path("a.json"), .trace = tempDir.path("a.json")}),

@@ -1,3 +1,4 @@
+#include "engine/base/paths.h"
 #include "engine/diagnostics/bench/bench_measurement.h"
 #include "engine/diagnostics/bench/bench_validator.h"
 #include "engine/diagnostics/bench/tuner.h"
@@ -73,8 +74,8 @@ private Q_SLOTS:
         QVERIFY(trials.at(0).isBestSoFar && !trials.at(1).isBestSoFar);
         VERIFY_CONTAINS(QString::fromStdString(trials.at(1).rejection), "values are off by more than");
 
-        const QString file = QString::fromStdString(
-            std::filesystem::relative(opencl::tuningFileOf(device), cache.folder().toStdString()));
+        const QString file =
+            QString::fromStdString(relativePath(opencl::tuningFileOf(device), cache.folder().toStdString()));
         const int shipped = opencl::Tuning(device).parametersFor(section).at("ROWS");
         cache.write(file, QByteArray::fromStdString(opencl::toJson({{section, {{"ROWS", 1}}}})));
         QCOMPARE(opencl::Tuning(device).parametersFor(section).at("ROWS"),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QByteArray>
 #include <rapidcheck.h>
 
 namespace ocellus::test {
@@ -8,7 +9,8 @@ namespace ocellus::test {
 template <typename Property>
 bool checkProperty(Property property)
 {
-    ::setenv("RC_PARAMS", "seed=1 max_success=60", 0);
+    if (!qEnvironmentVariableIsSet("RC_PARAMS"))
+        qputenv("RC_PARAMS", "seed=1 max_success=60");
     return rc::check(property);
 }
 

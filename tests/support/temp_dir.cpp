@@ -3,13 +3,14 @@
 #include "engine/io/image_writer.h"
 #include "engine/io/inputs.h"
 #include "engine/io/tiff/tiff_file.h"
+#include "tests/support/system.h"
 
 #include <QDir>
 #include <QFile>
 
 namespace ocellus::test {
 
-TempDir::TempDir() : folder_(QDir::tempPath() + "/ocellus 5% größe: XXXXXX") {}
+TempDir::TempDir() : folder_(QDir::tempPath() + "/ocellus " + awkwardFileName() + " XXXXXX") {}
 
 std::string TempDir::write(const QString& name, const QByteArray& bytes) const
 {

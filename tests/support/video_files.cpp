@@ -1,16 +1,12 @@
 #include "tests/support/video_files.h"
 
-#include <QProcess>
+#include "tests/support/system.h"
 
 namespace ocellus::test {
 
 bool ffmpeg(const TempDir& tempDir, const QString& arguments)
 {
-    QProcess process;
-    process.setWorkingDirectory(tempDir.folder());
-    process.setProcessChannelMode(QProcess::ForwardedErrorChannel);
-    process.start("ffmpeg", ("-v error -y " + arguments).split(' ', Qt::SkipEmptyParts));
-    return process.waitForFinished() && process.exitCode() == 0;
+    return runTool(tempDir.folder(), "ffmpeg", ("-v error -y " + arguments).split(' ', Qt::SkipEmptyParts)).has_value();
 }
 
 bool encode(const TempDir& tempDir, const std::vector<Image>& frames, const QString& format, const QString& arguments,

@@ -2,7 +2,7 @@
 
 #include "engine/diagnostics/lab/kernel_example.h"
 #include "engine/diagnostics/samples/scenes.h"
-#include "engine/platform/files.h"
+#include "engine/platform/user_folders.h"
 #include "tests/support/harness.h"
 #include "tests/support/images.h"
 #include "tests/support/temp_dir.h"

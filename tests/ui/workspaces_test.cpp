@@ -1,4 +1,4 @@
-#include "engine/platform/files.h"
+#include "engine/platform/user_folders.h"
 #include "tests/support/suite.h"
 #include "tests/ui/fixture.h"
 #include "ui/panels/viewer/image_view.h"

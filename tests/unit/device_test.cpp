@@ -1,4 +1,5 @@
 #include "engine/base/buffer_pool.h"
+#include "engine/diagnostics/devices/drivers.h"
 #include "engine/opencl/device_info.h"
 #include "engine/opencl/event.h"
 #include "engine/opencl/tuning.h"
@@ -26,6 +27,16 @@ class DeviceTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void adviceNamesTheDriverForEachAdapter()
+    {
+        const std::vector<platform::GraphicsAdapter> adapters{
+            {"Intel(R) UHD Graphics 630", 0x8086}, {"VMware SVGA 3D", 0x15AD}, {"Radeon RX 6600", 0x1002}};
+        const std::vector<std::string> advice = devices::adviseOnDrivers(adapters);
+        QCOMPARE(advice.size(), 2U);
+        VERIFY_CONTAINS(advice[0].c_str(), "UHD Graphics 630, install Intel's graphics driver");
+        VERIFY_CONTAINS(advice[1].c_str(), "Radeon RX 6600, install AMD Software");
+    }
+
     void isChosenBySpec()
     {
         for (const auto& [spec, index] :

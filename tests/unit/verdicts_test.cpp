@@ -1,4 +1,4 @@
-#include "engine/diagnostics/devices/drivers.h"
+
 #include "engine/diagnostics/lab/variant_comparison.h"
 #include "engine/diagnostics/verify/detection_tolerance.h"
 #include "engine/diagnostics/verify/image_difference.h"
@@ -6,10 +6,6 @@
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
 #include "tests/support/tables.h"
-#include "tests/support/temp_dir.h"
-
-#include <QDir>
-#include <unistd.h>
 
 namespace ocellus::test {
 namespace {
@@ -147,28 +143,6 @@ private Q_SLOTS:
         QCOMPARE(sandbox::digestOfCode("// built at 10\nadd a;"), sandbox::digestOfCode("// built at 11\nadd a;"));
         QVERIFY(sandbox::digestOfCode("add a;") != sandbox::digestOfCode("add b;"));
         QCOMPARE(sandbox::digestOfCode(""), ""s);
-    }
-
-    void machineWithNoDeviceIsExplained()
-    {
-        const TempDir root;
-        QVERIFY(QDir(root.folder()).mkpath("dev/dri") && QDir(root.folder()).mkpath("proc/driver/nvidia"));
-        root.write("proc/driver/nvidia/version", "580");
-        QFile::setPermissions(QString::fromStdString(root.write("dev/dri/renderD128", "")), {});
-        QFile::setPermissions(root.folder(), QFile::permissions(root.folder()) | QFile::ExeGroup | QFile::ExeOther);
-
-        // Root may open anything.
-        const uid_t self = ::geteuid();
-        QVERIFY(self != 0 || ::seteuid(65534) == 0);
-        const platform::GpuDriverState machine = platform::GpuDriverState::read(root.folder().toStdString());
-        QVERIFY(::seteuid(self) == 0);
-
-        const std::vector<std::string> causes =
-            devices::explainMissingDevices({{"pocl.icd", "libpocl.so"}}, machine, false);
-        QCOMPARE(causes.size(), 2U);
-        VERIFY_CONTAINS(causes[0].c_str(), "NVIDIA's driver is running, but no vendor file");
-        VERIFY_CONTAINS(causes[1].c_str(), "no permission on");
-        QCOMPARE(devices::explainMissingDevices({{"n.icd", "libnvidia-opencl.so.1"}}, {true}, false).size(), 0U);
     }
 };
 

@@ -1,7 +1,7 @@
 #include "engine/analysis/regions.h"
 #include "engine/document/pipeline_file.h"
 #include "engine/document/workspace_file.h"
-#include "engine/platform/files.h"
+#include "engine/platform/user_folders.h"
 #include "tests/support/harness.h"
 #include "tests/support/suite.h"
 #include "tests/support/tables.h"

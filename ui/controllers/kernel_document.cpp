@@ -1,8 +1,10 @@
 #include "ui/controllers/kernel_document.h"
 
+#include "engine/base/paths.h"
 #include "engine/base/text.h"
 #include "engine/platform/file_version.h"
 #include "engine/platform/files.h"
+#include "engine/platform/user_folders.h"
 #include "engine/sandbox/kernel_text.h"
 #include "ui/model/serial_task_queue.h"
 
@@ -36,7 +38,7 @@ KernelDocument::KernelDocument(std::string path, model::SerialTaskQueue& autosav
 
 std::string KernelDocument::autosavePath() const
 {
-    return platform::dataFolder("drafts") + "/" + digestOf(fs::absolute(path_).string()) + ".cl";
+    return platform::dataFolder("drafts") + "/" + digestOf(absolutePath(path_)) + ".cl";
 }
 
 void KernelDocument::read()
@@ -67,7 +69,7 @@ void KernelDocument::autosave()
         return;
     autosaveQueue_.postAutosave([file = autosavePath(), text = *draft_] {
         std::error_code ignored;
-        fs::create_directories(fs::path(file).parent_path(), ignored);
+        fs::create_directories(folderOf(file), ignored);
         write(file, text);
     });
 }

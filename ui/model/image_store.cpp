@@ -1,6 +1,7 @@
 #include "ui/model/image_store.h"
 
 #include "engine/io/image_writer.h"
+#include "engine/platform/user_folders.h"
 
 #include <QCryptographicHash>
 

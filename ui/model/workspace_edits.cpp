@@ -1,4 +1,5 @@
 #include "engine/base/error.h"
+#include "engine/base/paths.h"
 #include "engine/diagnostics/samples/samples.h"
 #include "engine/document/pipeline_file.h"
 #include "engine/ops/user/kernel.h"
@@ -30,7 +31,7 @@ std::vector<int> orderAfterMove(std::size_t steps, std::optional<int> from, std:
 }
 
 /// Updates the paths in the rulers, groups and corrections of a moved file, or of the images in a moved folder.
-void moveCorrections(analysis::MeasurementSettings& settings, const fs::path& from, const fs::path& to)
+void moveCorrections(analysis::MeasurementSettings& settings, const std::string& from, const std::string& to)
 {
     for (Calibration& calibration : settings.calibrations) {
         if (calibration.source.path == from)
@@ -41,11 +42,11 @@ void moveCorrections(analysis::MeasurementSettings& settings, const fs::path& fr
             member.path = to;
     }
     for (analysis::Correction& correction : settings.corrections) {
-        const fs::path file = correction.file.path;
+        const std::string file = correction.file.path;
         if (file == from)
             correction.file.path = to;
-        else if (from / file.filename() == file)
-            correction.file.path = to / file.filename();
+        else if (joinPath(from, fileNameOf(file)) == file)
+            correction.file.path = joinPath(to, fileNameOf(file));
     }
 }
 
@@ -200,11 +201,11 @@ void Workspace::choosePlanes(const PlaneSelection& planes)
 void Workspace::relocateSource(const QString& path)
 {
     State next = state();
-    const fs::path from = fs::path(currentSource()->input().path).parent_path();
-    const fs::path to = fs::path(path.toStdString()).parent_path();
+    const std::string from = folderOf(currentSource()->input().path);
+    const std::string to = folderOf(path.toStdString());
     for (std::size_t row = 0; row < next.sources.size(); ++row) {
         std::string& other = next.sources[row].input.path;
-        const fs::path moved = (to / fs::path(other).lexically_relative(from)).lexically_normal();
+        const std::string moved = normalPath(joinPath(to, relativePath(other, from)));
         if (std::error_code ignored; sources()[row].isMissing && fs::exists(moved, ignored))
             other = moved;
     }

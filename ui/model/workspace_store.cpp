@@ -2,6 +2,7 @@
 
 #include "engine/document/workspace_file.h"
 #include "engine/platform/files.h"
+#include "engine/platform/user_folders.h"
 #include "ui/model/qt_support.h"
 
 #include <QDir>

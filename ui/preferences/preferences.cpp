@@ -1,5 +1,8 @@
 #include "ui/preferences/preferences.h"
 
+#include "engine/platform/conventions.h"
+#include "engine/platform/user_folders.h"
+
 #include <QCoreApplication>
 #include <QSettings>
 
@@ -14,6 +17,13 @@ void useSharedPreferences()
 {
     QCoreApplication::setOrganizationName("ocellus");
     QCoreApplication::setApplicationName("ocellus");
+    keepPreferencesIn(platform::preferencesRoot());
+}
+
+void keepPreferencesIn(const std::string& folder)
+{
+    QSettings::setDefaultFormat(platform::conventions().hasRegistry ? QSettings::IniFormat : QSettings::NativeFormat);
+    QSettings::setPath(QSettings::defaultFormat(), QSettings::UserScope, QString::fromStdString(folder));
 }
 
 std::vector<std::string> acceptedKernels()

@@ -8,6 +8,9 @@ namespace ocellus::preferences {
 /// Points QSettings to the preferences file that `ocellus` and `ocellus-cli` share.
 void useSharedPreferences();
 
+/// Makes QSettings use a file under this folder, on Windows too.
+void keepPreferencesIn(const std::string& folder);
+
 /// The checksums of the kernels that the user has accepted or saved, newest first.
 std::vector<std::string> acceptedKernels();
 

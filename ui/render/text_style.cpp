@@ -1,5 +1,8 @@
 #include "ui/render/text_style.h"
 
+#include <QCoreApplication>
+#include <QDir>
+#include <QFontDatabase>
 #include <QPainter>
 #include <QTextLayout>
 
@@ -53,6 +56,12 @@ QStringList TextStyle::wrap(const QString& text, double width) const
     }
     layout.endLayout();
     return lines;
+}
+
+void addBundledFonts()
+{
+    for (const QFileInfo& file : QDir(QCoreApplication::applicationDirPath() + "/fonts").entryInfoList(QDir::Files))
+        QFontDatabase::addApplicationFont(file.filePath());
 }
 
 } // namespace ocellus::render

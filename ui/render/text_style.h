@@ -27,4 +27,7 @@ struct TextStyle {
     QStringList wrap(const QString& text, double width) const;
 };
 
+/// Adds the fonts in the folder "fonts" beside the program, where the package for Windows has them.
+void addBundledFonts();
+
 } // namespace ocellus::render

@@ -1,6 +1,7 @@
 #include "engine/diagnostics/bench/tuner.h"
 
 #include "engine/base/embedded.h"
+#include "engine/base/paths.h"
 #include "engine/diagnostics/bench/bench_measurement.h"
 #include "engine/diagnostics/bench/bench_validator.h"
 #include "engine/platform/files.h"
@@ -74,9 +75,9 @@ std::optional<opencl::TuningTable> tune(const opencl::DeviceInfo& device, std::s
                                         const std::stop_token& stop)
 {
     // Open the file first, so that an unwritable folder fails before the long search.
-    const std::filesystem::path path = opencl::tuningFileOf(device);
+    const std::string path = opencl::tuningFileOf(device);
     std::error_code ignored;
-    std::filesystem::create_directories(path.parent_path(), ignored);
+    std::filesystem::create_directories(folderOf(path), ignored);
     platform::StagedFile file(path);
 
     opencl::TuningTable winners;

@@ -41,6 +41,15 @@ void probe(Driver& driver, ProbePolicy policy)
     }
 }
 
+std::string describeFailure(const Driver& driver)
+{
+    if (driver.vendorFile.empty())
+        return fmt::format("An OpenCL driver {} as it started, so OpenCL cannot be used. Update the graphics drivers.",
+                           driver.probeFailure);
+    return fmt::format("The OpenCL driver {} {} as it started, and is left out. Update it, or remove {}.",
+                       driver.library, driver.probeFailure, driver.vendorFile);
+}
+
 /// The ICD loader loads every driver that it finds, so point it at a folder without the failed ones. Child processes
 /// inherit this.
 void hideFailedDrivers(const std::vector<Driver>& drivers)
@@ -102,13 +111,13 @@ DeviceDiscovery discoverDevices(ProbePolicy policy)
     for (std::size_t i = 0; i < drivers.size(); ++i) {
         probes[i].get();
         if (!drivers[i].probeFailure.empty())
-            discovery.warnings.push_back(
-                fmt::format("The OpenCL driver {} {} as it started, and is left out. Update it, or remove {}.",
-                            drivers[i].library, drivers[i].probeFailure, drivers[i].vendorFile));
+            discovery.warnings.push_back(describeFailure(drivers[i]));
     }
     const platform::GpuDriverState machine = platform::GpuDriverState::read();
     const std::array advice{explainMissingDevices(drivers, machine, false),
                             explainMissingDevices(drivers, machine, true)};
+    if (!discovery.warnings.empty() && !platform::systemVendorFolder())
+        return discovery;
     if (!discovery.warnings.empty())
         hideFailedDrivers(drivers);
     discovery.devices = opencl::listDevices();

@@ -1,11 +1,13 @@
 #include "engine/diagnostics/devices/drivers.h"
 
+#include "engine/base/paths.h"
 #include "engine/base/text.h"
 #include "engine/platform/environment.h"
 #include "engine/platform/files.h"
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 
 namespace ocellus::devices {
 namespace {
@@ -28,14 +30,20 @@ std::vector<fs::path> entriesOf(const fs::path& folder)
 
 std::string defaultVendorFolder()
 {
-    return variable("OPENCL_VENDOR_PATH").empty() ? platform::systemVendorFolder() : variable("OPENCL_VENDOR_PATH");
+    return variable("OPENCL_VENDOR_PATH").empty() ? platform::systemVendorFolder().value()
+                                                  : variable("OPENCL_VENDOR_PATH");
 }
 
-Driver driverIn(const fs::path& vendorFile)
+std::string vendorFolder()
+{
+    return variable("OCL_ICD_VENDORS").empty() ? defaultVendorFolder() : variable("OCL_ICD_VENDORS");
+}
+
+Driver driverIn(const std::string& vendorFile)
 {
     try {
         const std::string text = platform::InputFile(vendorFile).head(4096);
-        return {fs::absolute(vendorFile), text.substr(0, text.find('\n'))};
+        return {absolutePath(vendorFile), text.substr(0, text.find('\n'))};
     } catch (const Error& error) {
         return {.vendorFile = vendorFile, .probe = {.loadError = error.what()}};
     }
@@ -60,27 +68,26 @@ std::string explain(const Driver& driver, bool hasNoDevice)
 
 } // namespace
 
-std::string vendorFolder()
-{
-    return variable("OCL_ICD_VENDORS").empty() ? defaultVendorFolder() : variable("OCL_ICD_VENDORS");
-}
-
 std::vector<Driver> listDrivers()
 {
+    if (!platform::systemVendorFolder()) {
+        const std::optional<std::string> loader = platform::loadOpenClLoader();
+        return loader ? std::vector{Driver{.library = *loader}} : std::vector<Driver>();
+    }
     // OCL_ICD_VENDORS may name a folder, a single vendor file or a single library.
-    const fs::path location = vendorFolder();
+    const std::string location = vendorFolder();
     std::error_code ignored;
     if (!variable("OCL_ICD_VENDORS").empty() && !fs::is_directory(location, ignored)) {
-        if (location.extension() != ".icd")
+        if (!location.ends_with(".icd"))
             return {{location, location}};
-        const fs::path inDefaultFolder = defaultVendorFolder() / location;
+        const std::string inDefaultFolder = joinPath(defaultVendorFolder(), location);
         return {
-            driverIn(!location.has_parent_path() && fs::exists(inDefaultFolder, ignored) ? inDefaultFolder : location)};
+            driverIn(folderOf(location).empty() && fs::exists(inDefaultFolder, ignored) ? inDefaultFolder : location)};
     }
     std::vector<Driver> drivers;
     for (const fs::path& file : entriesOf(location)) {
         if (file.extension() == ".icd")
-            drivers.push_back(driverIn(file));
+            drivers.push_back(driverIn(file.string()));
     }
     return drivers;
 }
@@ -94,6 +101,8 @@ std::chrono::duration<double> probeTimeout()
 std::vector<std::string> explainMissingDevices(const std::vector<Driver>& drivers,
                                                const platform::GpuDriverState& machine, bool hasNoDevice)
 {
+    if (!platform::systemVendorFolder())
+        return adviseOnDrivers(machine.adapters);
     std::vector<std::string> causes;
     if (drivers.empty())
         causes.push_back(
@@ -112,6 +121,20 @@ std::vector<std::string> explainMissingDevices(const std::vector<Driver>& driver
         causes.push_back(
             fmt::format("You have no permission on {}. Join its group, usually render, and log in again.", node));
     return causes;
+}
+
+std::vector<std::string> adviseOnDrivers(std::span<const platform::GraphicsAdapter> adapters)
+{
+    static const std::map<std::uint16_t, std::string_view> driverOfPciVendor{
+        {0x10DE, "NVIDIA's driver, from nvidia.com/drivers"},
+        {0x1002, "AMD Software, from amd.com/support"},
+        {0x8086, "Intel's graphics driver, from intel.com/support"}};
+    std::vector<std::string> advice;
+    for (const platform::GraphicsAdapter& adapter : adapters) {
+        if (const auto driver = driverOfPciVendor.find(adapter.pciVendor); driver != driverOfPciVendor.end())
+            advice.push_back(fmt::format("For this computer's {}, install {}.", adapter.name, driver->second));
+    }
+    return advice;
 }
 
 } // namespace ocellus::devices

@@ -4,20 +4,19 @@
 #include "engine/opencl/driver_probe.h"
 #include "engine/platform/gpu_drivers.h"
 
+#include <span>
 #include <vector>
 
 namespace ocellus::devices {
 
-/// An OpenCL driver, as registered by a vendor file (*.icd).
+/// An OpenCL driver, as registered by a vendor file (*.icd). Where there are no vendor files, the ICD loader stands for
+/// all drivers.
 struct Driver {
     std::string vendorFile;
     std::string library;
     opencl::DriverProbe probe;
     std::string probeFailure; ///< For example "crashed (Aborted)"; empty if the probe finished
 };
-
-/// The folder that the ICD loader searches for vendor files.
-std::string vendorFolder();
 
 /// The registered drivers. The caller probes each in a worker, and fills in `probe` or `probeFailure`.
 std::vector<Driver> listDrivers();
@@ -29,5 +28,8 @@ std::chrono::duration<double> probeTimeout();
 /// `hasNoDevice`: each driver that offers none is then explained too.
 std::vector<std::string> explainMissingDevices(const std::vector<Driver>& drivers,
                                                const platform::GpuDriverState& machine, bool hasNoDevice);
+
+/// Which driver to install, for each adapter whose maker offers OpenCL.
+std::vector<std::string> adviseOnDrivers(std::span<const platform::GraphicsAdapter> adapters);
 
 } // namespace ocellus::devices

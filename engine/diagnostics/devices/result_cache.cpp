@@ -4,7 +4,7 @@
 #include "engine/base/version.h"
 #include "engine/platform/cache_entry.h"
 #include "engine/platform/environment.h"
-#include "engine/platform/files.h"
+#include "engine/platform/user_folders.h"
 
 #include <fmt/ranges.h>
 

@@ -1,6 +1,7 @@
 #include "engine/diagnostics/lab/kernel_example.h"
 
 #include "engine/base/embedded.h"
+#include "engine/base/paths.h"
 #include "engine/base/text.h"
 #include "engine/io/images/npy_writer.h"
 #include "engine/ops/user/kernel.h"
@@ -82,7 +83,7 @@ Step KernelExample::writeTo(const std::string& folder) const
 {
     std::error_code failure;
     fs::create_directories(folder, failure);
-    const fs::path path = fs::path(folder) / fmt::format("{}.cl", name);
+    const std::string path = joinPath(folder, fmt::format("{}.cl", name));
     if (!fs::exists(path, failure))
         writeSource(path);
     Step step = ops::kernelStepFor(path);
@@ -91,7 +92,7 @@ Step KernelExample::writeTo(const std::string& folder) const
     for (const std::string_view array : arrays) {
         const std::string file = fmt::format("{}.npy", array);
         lacksData |= isMissing(file);
-        step.settings.set(Setting::forKernelArgument(array), FileName{fs::path(folder) / file});
+        step.settings.set(Setting::forKernelArgument(array), FileName{joinPath(folder, file)});
     }
     if (lacksData)
         writeData(folder);

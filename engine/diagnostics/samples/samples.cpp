@@ -1,5 +1,6 @@
 #include "engine/diagnostics/samples/samples.h"
 
+#include "engine/base/paths.h"
 #include "engine/base/text.h"
 #include "engine/base/version.h"
 #include "engine/data/opencv_view.h"
@@ -8,6 +9,7 @@
 #include "engine/diagnostics/samples/scenes.h"
 #include "engine/io/image_writer.h"
 #include "engine/platform/cache_entry.h"
+#include "engine/platform/user_folders.h"
 
 #include <opencv2/core.hpp>
 
@@ -132,7 +134,7 @@ void cacheIfSample(const std::string& path)
     if (sample == samples().end() || platform::loadCacheEntry(stampPath) == platform::fileStampOf(path))
         return;
     std::error_code ignored;
-    std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
+    std::filesystem::create_directories(folderOf(path), ignored);
     sample->write(path);
     platform::storeCacheEntry(stampPath, platform::fileStampOf(path));
 }

@@ -4,7 +4,7 @@
 #include "engine/io/camera/frame_clock.h"
 #include "engine/io/camera/genicam_pixels.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <atomic>

@@ -2,34 +2,26 @@
 
 #include "engine/base/error.h"
 #include "engine/io/video/video_image.h"
+#include "engine/platform/conventions.h"
+#include "engine/platform/file_system.h"
 #include "engine/platform/shared_library.h"
 
 extern "C" {
 #include <libavdevice/avdevice.h>
 }
 
-#include <filesystem>
 #include <thread>
 
 namespace ocellus::io {
 namespace {
-
-#ifdef _WIN32
-constexpr const char* avdeviceFile = "avdevice-" AV_STRINGIFY(LIBAVDEVICE_VERSION_MAJOR) ".dll";
-constexpr const char* webcamInput = "dshow";
-constexpr const char* webcamUrlPrefix = "video=";
-#else
-constexpr const char* avdeviceFile = "libavdevice.so." AV_STRINGIFY(LIBAVDEVICE_VERSION_MAJOR);
-constexpr const char* webcamInput = "v4l2";
-constexpr const char* webcamUrlPrefix = "";
-#endif
 
 /// libavdevice is loaded on first use, since it needs some sixty more libraries, which would slow every start.
 template <typename Function>
 Function* avdeviceFunction(const char* name)
 {
     try {
-        return reinterpret_cast<Function*>(platform::loadSymbol(avdeviceFile, name));
+        return reinterpret_cast<Function*>(
+            platform::loadSymbol(platform::sharedLibraryName("avdevice", LIBAVDEVICE_VERSION_MAJOR), name));
     } catch (const Error& error) {
         throw error.withContext("Webcams need FFmpeg's libavdevice");
     }
@@ -104,7 +96,8 @@ private:
             av_dict_set(&options, "input_format", settings.pixelFormat->c_str(), 0);
         AVFormatContext* opened = ffmpeg::allocated(avformat_alloc_context());
         opened->flags |= AVFMT_FLAG_NONBLOCK; // So that a stalled device cannot keep a run from ending
-        const int result = avformat_open_input(&opened, (webcamUrlPrefix + device_.id).c_str(), &input_, &options);
+        const int result = avformat_open_input(&opened, (platform::conventions().webcamUrlPrefix + device_.id).c_str(),
+                                               &input_, &options);
         av_dict_free(&options);
         ffmpeg::Owner<AVFormatContext> container(opened);
         if (result == AVERROR(EBUSY))
@@ -165,7 +158,7 @@ std::vector<CameraInfo> listWebcams()
     const auto release = avdeviceFunction<decltype(avdevice_free_list_devices)>("avdevice_free_list_devices");
     AVDeviceInfoList* found = nullptr;
     std::vector<CameraInfo> webcams;
-    if (list(&captureInputNamed(webcamInput), nullptr, nullptr, &found) >= 0) {
+    if (list(&captureInputNamed(platform::conventions().webcamInput), nullptr, nullptr, &found) >= 0) {
         for (const AVDeviceInfo* device : std::span(found->devices, found->nb_devices))
             webcams.push_back({device->device_name, device->device_description, CameraInfo::Kind::Webcam});
     }
@@ -176,11 +169,10 @@ std::vector<CameraInfo> listWebcams()
 
 std::unique_ptr<Camera> openWebcam(const std::string& id)
 {
-    std::error_code ignored;
-    const std::filesystem::path target = std::filesystem::canonical(id, ignored);
+    const std::string target = platform::realPath(id);
     for (const CameraInfo& webcam : listWebcams()) {
         if (webcam.id == id || webcam.id == target)
-            return openCaptureDevice(webcamInput, webcam);
+            return openCaptureDevice(platform::conventions().webcamInput, webcam);
     }
     return nullptr;
 }

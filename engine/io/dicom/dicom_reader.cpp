@@ -1,5 +1,6 @@
 #include "engine/io/dicom/dicom_reader.h"
 
+#include "engine/base/paths.h"
 #include "engine/base/task_queue.h"
 #include "engine/io/decoder_pool.h"
 #include "engine/io/dicom/dicom_series.h"
@@ -8,7 +9,6 @@
 #include "engine/platform/files.h"
 
 #include <algorithm>
-#include <filesystem>
 
 namespace ocellus::io {
 namespace {
@@ -23,7 +23,7 @@ struct DicomPage {
 /// A worker keeps the working folder that it started in.
 std::string pathForWorker(const std::string& path)
 {
-    return std::filesystem::absolute(path);
+    return absolutePath(path);
 }
 
 class DicomPages : public FrameSource {
@@ -59,11 +59,11 @@ public:
 private:
     Image decode(const DicomPage& page) const
     {
-        const std::filesystem::path path = paths_[page.file];
+        const std::string& path = paths_[page.file];
         try {
             return decoders_->run("DICOM", decodeDicomFrameInWorker, pathForWorker(path), page.frame);
         } catch (const Error& error) {
-            throw paths_.size() > 1 ? error.withContext(path.filename().string()) : error;
+            throw paths_.size() > 1 ? error.withContext(fileNameOf(path)) : error;
         }
     }
 

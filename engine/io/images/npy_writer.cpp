@@ -3,7 +3,7 @@
 #include "engine/io/image_writer.h"
 
 #include <bit>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace ocellus::io {
 namespace {

@@ -3,7 +3,7 @@
 #include "engine/analysis/quantities.h"
 #include "engine/base/text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace ocellus::io {
 namespace {

@@ -7,7 +7,7 @@
 #include "engine/io/byte_reader.h"
 #include "engine/io/tables/json_text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <utility>
 

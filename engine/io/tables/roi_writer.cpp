@@ -1,6 +1,7 @@
 #include "engine/io/tables/roi_writer.h"
 
 #include "engine/analysis/slice_objects.h"
+#include "engine/base/paths.h"
 #include "engine/base/text.h"
 
 #include <boost/endian/conversion.hpp>
@@ -211,7 +212,7 @@ private:
     void beginStack(const std::string& path)
     {
         flush(group_);
-        const std::string stem = shortNameOf(path.substr(0, path.find_last_not_of('/') + 1));
+        const std::string stem = shortNameOf(withoutTrailingSlash(path));
         const int uses = ++stemUses_[stem];
         group_ = {group_.number + 1, (uses > 1 ? fmt::format("{}({})", stem, uses) : stem) + '-'};
     }

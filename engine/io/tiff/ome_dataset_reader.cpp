@@ -1,11 +1,13 @@
 #include "engine/io/tiff/ome_dataset_reader.h"
 
+#include "engine/base/paths.h"
 #include "engine/io/file_type.h"
 #include "engine/io/plane_grid.h"
 #include "engine/io/stated_values.h"
 #include "engine/io/tiff/tiff_directories.h"
 #include "engine/io/tiff/tiff_layout.h"
 #include "engine/io/tiff/tiff_page.h"
+#include "engine/platform/file_system.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -28,7 +30,7 @@ public:
             file.seek(offsetOf(file, index));
             return use(file);
         } catch (const Error& error) {
-            throw error.withContext(std::filesystem::path(path_).filename().string());
+            throw error.withContext(fileNameOf(path_));
         }
     }
 
@@ -94,7 +96,7 @@ std::string omeFilePath(const std::string& folder, const std::string& stated)
     try {
         return pathWithin(folder, stated);
     } catch (const Error&) {
-        return std::filesystem::path(folder) / stated.substr(stated.find_last_of("/\\") + 1);
+        return joinPath(folder, stated.substr(stated.find_last_of("/\\") + 1));
     }
 }
 
@@ -141,8 +143,7 @@ OpenedFile openOmeImages(const OmeDataset& dataset, const std::map<int, std::str
                               index / stated.channels / stated.slices,
                               pages->add(members.at(plane.file), plane.directory, image.pixelSize)});
             if (identity.empty())
-                identity =
-                    fmt::format("{} {}", std::filesystem::canonical(paths.at(plane.file)).string(), plane.directory);
+                identity = fmt::format("{} {}", platform::realPath(paths.at(plane.file)), plane.directory);
         }
         // An acquisition that was stopped early lacks its last time points. No other plane may be missing.
         const PlaneGrid grid(placed, -1, counter);
@@ -170,8 +171,8 @@ std::string readOmeXml(const std::string& path)
 
 std::optional<OpenedFile> openOmeDataset(const std::string& path, std::string_view description)
 {
-    const std::filesystem::path folder = std::filesystem::path(path).parent_path();
-    const std::string name = std::filesystem::path(path).filename();
+    const std::string folder = folderOf(path);
+    const std::string name = fileNameOf(path);
     const OmeLinks links = OmeLinks::parse(description);
     const std::string metadata = links.metadataFile.empty() ? "" : omeFilePath(folder, links.metadataFile);
     if (metadata.empty() ? !links.namesSeveralFiles : !isPresent(metadata))
@@ -210,7 +211,7 @@ OpenedFile openOmeCompanion(const std::string& path)
     if (dataset.images.empty())
         throw Error(ErrorKind::File, "this OME-XML file names no TIFF files. Convert it to OME-TIFF, for example with "
                                      "Bio-Formats' bfconvert");
-    return openOmeImages(dataset, omeFilePaths(dataset, std::filesystem::path(path).parent_path()));
+    return openOmeImages(dataset, omeFilePaths(dataset, folderOf(path)));
 }
 
 } // namespace ocellus::io

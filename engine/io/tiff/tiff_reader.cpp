@@ -1,5 +1,6 @@
 #include "engine/io/tiff/tiff_reader.h"
 
+#include "engine/base/paths.h"
 #include "engine/io/tiff/imagej_channels.h"
 #include "engine/io/tiff/ome_dataset_reader.h"
 #include "engine/io/tiff/tiff_directories.h"
@@ -10,7 +11,6 @@
 #include "engine/io/tiff/tiff_planes.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <limits>
 
 namespace ocellus::io {
@@ -133,8 +133,8 @@ OpenedFile openTiff(const std::string& path)
     const bool hasTintingPalette = imageJ ? !imageJ->isIndexedColour : hasInstrumentPalette(file);
 
     const std::vector<TiffDirectory> directories = listTiffDirectories(file);
-    const std::optional<OmeDescription> ome = OmeDescription::parse(description, static_cast<int>(directories.size()),
-                                                                    std::filesystem::path(path).filename().string());
+    const std::optional<OmeDescription> ome =
+        OmeDescription::parse(description, static_cast<int>(directories.size()), fileNameOf(path));
     const std::vector<TiffDirectory> images = selectTiffImages(file, directories, ome);
     const auto pixelSizeOf = [&](const TiffDirectory& image) {
         const OmeImage* described = ome ? ome->imageOfPage(image.index) : nullptr;

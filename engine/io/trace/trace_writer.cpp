@@ -2,7 +2,7 @@
 
 #include "engine/io/tables/json_text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,5 +1,6 @@
 #include "engine/io/zarr/zarr_array.h"
 
+#include "engine/base/paths.h"
 #include "engine/io/byte_reader.h"
 #include "engine/io/shared_instance.h"
 #include "engine/platform/host_limits.h"
@@ -177,7 +178,7 @@ std::optional<std::string> ZarrArray::readEncodedChunk(const ZarrIndex& chunk) c
     ZarrIndex stored = chunk;
     for (std::size_t axis = 0; layout_.sharding && axis < chunk.size(); ++axis)
         stored[axis] /= layout_.sharding->chunksPerShard[axis];
-    const fs::path path = fs::path(folder_) / layout_.keyOf(stored);
+    const std::string path = joinPath(folder_, layout_.keyOf(stored));
     if (std::error_code error; fs::symlink_status(path, error).type() == fs::file_type::not_found) {
         if (!fs::exists(folder_, error))
             throw Error(ErrorKind::File, "its folder is gone");

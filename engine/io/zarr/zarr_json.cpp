@@ -1,5 +1,6 @@
 #include "engine/io/zarr/zarr_json.h"
 
+#include "engine/base/paths.h"
 #include "engine/base/text.h"
 #include "engine/platform/files.h"
 
@@ -20,7 +21,7 @@ ZarrJson readZarrJson(const std::string& folder, std::string_view name)
 {
     constexpr std::size_t maxSize = std::size_t{1} << 24;
     static constexpr int maxDepth = 64;
-    const std::filesystem::path path = std::filesystem::path(folder) / name;
+    const std::string path = joinPath(folder, std::string(name));
     if (std::error_code error; !std::filesystem::exists(path, error) && !error)
         return {};
     try {
@@ -32,10 +33,9 @@ ZarrJson readZarrJson(const std::string& folder, std::string_view name)
                                });
     } catch (const ZarrJson::exception& error) {
         const std::string_view message = error.what(); // It starts with the library's own code, in brackets.
-        throw Error(ErrorKind::File, "\"{}\" is not valid JSON: {:.200}", path.string(),
-                    message.substr(message.find(' ') + 1));
+        throw Error(ErrorKind::File, "\"{}\" is not valid JSON: {:.200}", path, message.substr(message.find(' ') + 1));
     } catch (const Error& error) {
-        throw error.withContext(fmt::format("\"{}\"", path.string()));
+        throw error.withContext(fmt::format("\"{}\"", path));
     }
 }
 

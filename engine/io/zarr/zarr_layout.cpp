@@ -3,7 +3,7 @@
 #include "engine/base/text.h"
 #include "engine/io/zarr/zarr_json.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,5 +1,6 @@
 #include "engine/io/zarr/zarr_reader.h"
 
+#include "engine/base/paths.h"
 #include "engine/base/text.h"
 #include "engine/data/units.h"
 #include "engine/io/plane_grid.h"
@@ -291,7 +292,7 @@ std::vector<std::string> zarrMetadataIn(const std::string& folder)
 {
     std::vector<std::string> found;
     for (const char* name : zarrMetadataFiles) {
-        const std::filesystem::path path = std::filesystem::path(folder) / name;
+        const std::string path = joinPath(folder, name);
         if (std::error_code ignored; std::filesystem::exists(path, ignored))
             found.push_back(path);
     }

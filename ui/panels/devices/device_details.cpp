@@ -26,7 +26,7 @@ DeviceDetails::DeviceDetails(controllers::DeviceController& devices, controllers
         const devices::DeviceDiscovery& discovery = devices.discovery();
         for (const opencl::DeviceInfo& device : discovery.devices)
             layout->addWidget(new DeviceCard(devices, device));
-        const std::string text = std::string(discovery.devices.empty() ? opencl::noDeviceAdvice : "") +
+        const std::string text = (discovery.devices.empty() ? opencl::noDeviceAdvice() : "") +
                                  devices::asLines(discovery.warnings) + devices::asLines(discovery.advice);
         layout->addWidget(widgets::makeWrappedLabel(model::toQt(text).trimmed(), widgets::Role::Dim));
         layout->addStretch();

@@ -1,6 +1,8 @@
 #include "ui/panels/export/export_dialog.h"
 
+#include "engine/base/paths.h"
 #include "engine/io/output_series.h"
+#include "engine/platform/files.h"
 #include "ui/model/qt_support.h"
 #include "ui/panels/export/export_preview.h"
 #include "ui/widgets/widgets.h"
@@ -26,11 +28,12 @@ std::set<std::string> existingAmong(std::span<const std::string> paths, const QD
         return {};
     if (paths.size() == 1)
         return QFileInfo::exists(model::toQt(paths.front())) ? std::set{paths.front()} : std::set<std::string>();
-    const QStringList listing = folder.entryList(QDir::Files | QDir::Hidden, QDir::Unsorted);
-    const QSet<QString> names(listing.begin(), listing.end());
+    std::set<std::string> names;
+    for (const QString& name : folder.entryList(QDir::Files | QDir::Hidden, QDir::Unsorted))
+        names.insert(platform::comparablePath(name.toStdString()));
     std::set<std::string> existing;
     for (const std::string& path : paths) {
-        if (names.contains(model::toQt(path).section('/', -1)))
+        if (names.contains(platform::comparablePath(fileNameOf(path))))
             existing.insert(path);
     }
     return existing;

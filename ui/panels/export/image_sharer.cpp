@@ -1,6 +1,7 @@
 #include "ui/panels/export/image_sharer.h"
 
 #include "engine/platform/files.h"
+#include "engine/platform/user_folders.h"
 #include "ui/model/qt_support.h"
 #include "ui/render/annotate.h"
 

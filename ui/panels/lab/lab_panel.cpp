@@ -2,7 +2,7 @@
 
 #include "engine/diagnostics/lab/kernel_example.h"
 #include "engine/ops/user/kernel.h"
-#include "engine/platform/files.h"
+#include "engine/platform/user_folders.h"
 #include "ui/model/qt_support.h"
 #include "ui/panels/lab/build_view.h"
 #include "ui/panels/lab/compare_dialog.h"

@@ -1,4 +1,4 @@
-#include "engine/platform/cgroup.h"
+#include "engine/platform/linux/cgroup.h"
 
 #include "engine/base/text.h"
 

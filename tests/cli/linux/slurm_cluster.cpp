@@ -1,4 +1,4 @@
-#include "tests/cli/slurm_cluster.h"
+#include "tests/cli/linux/slurm_cluster.h"
 
 #include "engine/platform/files.h"
 

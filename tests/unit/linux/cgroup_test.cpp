@@ -1,4 +1,4 @@
-#include "engine/platform/cgroup.h"
+#include "engine/platform/linux/cgroup.h"
 #include "tests/support/suite.h"
 #include "tests/support/temp_dir.h"
 

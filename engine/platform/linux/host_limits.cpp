@@ -1,6 +1,6 @@
 #include "engine/platform/host_limits.h"
 
-#include "engine/platform/cgroup.h"
+#include "engine/platform/linux/cgroup.h"
 
 #include <sched.h>
 #include <unistd.h>

@@ -2,13 +2,12 @@
 #include "tests/cli/fixture.h"
 #include "tests/support/csv_table.h"
 #include "tests/support/suite.h"
+#include "tests/support/system.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QStandardPaths>
-
-#include <csignal>
 
 namespace ocellus::test {
 namespace {
@@ -114,7 +113,7 @@ private Q_SLOTS:
                                          "--annotated a.mp4 --report a.pdf")) +
                   dropletSteps);
         const QByteArray rows = waitForLines(*process, 12);
-        ::kill(static_cast<pid_t>(process->processId()), SIGINT);
+        interrupt(*process);
         const ProcessResult result = finish(*process);
         VERIFY_CONTAINS(result.report, "exit 0:");
         const int frames = recordedFrames("a.nut");

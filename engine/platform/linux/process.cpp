@@ -59,8 +59,8 @@ Stream unbufferedStream(int descriptor, const char* mode)
 
 } // namespace
 
-std::optional<ProgramOutput> runProgram(const std::string& name, std::span<const std::string> arguments,
-                                        const std::map<std::string, std::string>& environment)
+std::optional<ProgramOutput> runSlurmProgram(const std::string& name, std::span<const std::string> arguments,
+                                             const std::map<std::string, std::string>& environment)
 {
     const auto path = bp::search_path(name);
     if (path.empty())
@@ -132,7 +132,7 @@ std::string PipedProcess::waitForExit()
                                : fmt::format("ended its process with exit code {}", WEXITSTATUS(status));
 }
 
-std::FILE* takeOverStandardOutput()
+ParentPipes takeOverStandardStreams()
 {
     const rlimit noCoreDump{};
     ::setrlimit(RLIMIT_CORE, &noCoreDump);
@@ -140,7 +140,7 @@ std::FILE* takeOverStandardOutput()
     std::FILE* toParent = unbufferedStream(STDOUT_FILENO, "wb").release();
     ::dup2(STDERR_FILENO, STDOUT_FILENO);
     ::dup2(::open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
-    return toParent;
+    return {stdin, toParent};
 }
 
 } // namespace ocellus::platform

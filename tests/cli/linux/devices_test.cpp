@@ -1,5 +1,5 @@
 #include "engine/diagnostics/samples/scenes.h"
-#include "engine/platform/files.h"
+#include "engine/platform/user_folders.h"
 #include "tests/cli/fixture.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"

@@ -3,12 +3,20 @@
 #include <algorithm>
 #include <filesystem>
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <unistd.h>
 
 namespace ocellus::platform {
 
-std::string systemVendorFolder()
+// The programs are linked with it, so they would not have started without.
+std::optional<std::string> loadOpenClLoader()
+{
+    Dl_info info{};
+    return ::dladdr(::dlsym(RTLD_DEFAULT, "clGetPlatformIDs"), &info) != 0 ? info.dli_fname : "libOpenCL.so.1";
+}
+
+std::optional<std::string> systemVendorFolder()
 {
     return "/etc/OpenCL/vendors";
 }

@@ -1,5 +1,5 @@
 #include "tests/cli/fixture.h"
-#include "tests/cli/slurm_cluster.h"
+#include "tests/cli/linux/slurm_cluster.h"
 #include "tests/support/suite.h"
 
 #include <QDir>

@@ -16,12 +16,6 @@ void* loadSymbol(const std::string& library, const char* symbol)
     return ::dlsym(handle, symbol);
 }
 
-std::string libraryProviding(const char* symbol)
-{
-    Dl_info info{};
-    return ::dladdr(::dlsym(RTLD_DEFAULT, symbol), &info) != 0 ? info.dli_fname : "";
-}
-
 std::string enginePath()
 {
     Dl_info info{};

@@ -1,0 +1,41 @@
+#include "tests/support/system.h"
+
+#include "engine/platform/windows/win32.h"
+#include "tests/support/temp_dir.h"
+
+#include <QFile>
+#include <QTest>
+
+namespace ocellus::test {
+
+// Wine can start a Linux program, but can neither wait for it nor read its output. So files carry both.
+std::optional<QByteArray> runTool(const QString& folder, const QString& program, const QStringList& arguments)
+{
+    const QString output = folder + "/.tool-output";
+    const QString status = folder + "/.tool-status";
+    const QStringList script{"-c", "$0 \"$@\" >.tool-output; echo $? >.tool-ended; mv .tool-ended .tool-status"};
+    QProcess::startDetached("Z:/bin/sh", script + QStringList(program) + arguments, folder);
+    constexpr int maxMilliseconds = 60'000;
+    const bool succeeded =
+        QTest::qWaitFor([&] { return QFile::exists(status); }, maxMilliseconds) && readFile(status) == "0\n";
+    const QByteArray printed = readFile(output);
+    QFile::remove(output);
+    QFile::remove(status);
+    return succeeded ? std::optional(printed) : std::nullopt;
+}
+
+// A console delivers Ctrl-C by starting this routine in the program. The tests may have no console.
+void interrupt(const QProcess& process)
+{
+    const platform::OwnedHandle target(::OpenProcess(PROCESS_ALL_ACCESS, FALSE, process.processId()));
+    const auto routine =
+        std::bit_cast<LPTHREAD_START_ROUTINE>(::GetProcAddress(::GetModuleHandleW(L"kernelbase"), "CtrlRoutine"));
+    const platform::OwnedHandle thread(::CreateRemoteThread(target.get(), nullptr, 0, routine, nullptr, 0, nullptr));
+}
+
+QString awkwardFileName()
+{
+    return "5% größe; 日本";
+}
+
+} // namespace ocellus::test
