@@ -4,6 +4,7 @@
 #include "ui/render/text_style.h"
 
 #include <QGuiApplication>
+#include <QLoggingCategory>
 
 namespace ocellus::cli {
 
@@ -12,6 +13,8 @@ std::shared_ptr<void> loadFonts()
     // A desktop platform theme would try to connect to a display.
     qputenv("QT_QPA_PLATFORM", platform::conventions().qtPlatformWithoutWindow);
     qunsetenv("QT_QPA_PLATFORMTHEME");
+
+    QLoggingCategory::setFilterRules("qt.qpa.*=false"); // Its warnings are about screens, and none is used.
 
     static std::string name = "ocellus-cli";
     static std::array<char*, 2> arguments{name.data()};

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+#include <optional>
 #include <string>
 
 // What std::filesystem lacks, or does not do on every system. Failures throw FileError.
@@ -25,6 +27,9 @@ void copyPermissions(const std::string& from, const std::string& to);
 
 /// The absolute path, with the links in its existing part resolved. Does not throw.
 std::string realPath(const std::string& path);
+
+/// Since the system's epoch; none if the file is missing. MinGW's last_write_time() has only whole seconds.
+std::optional<std::chrono::microseconds> modificationTimeOf(const std::string& path);
 
 /// A token that changes whenever the file is written or replaced. Empty for a folder or a missing file.
 std::string changeTokenOf(const std::string& path);

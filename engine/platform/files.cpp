@@ -177,7 +177,7 @@ std::string stemOf(const std::string& path)
 std::string fileStampOf(const std::string& path)
 {
     std::error_code absent;
-    return fmt::format("{} {}", fs::last_write_time(path, absent).time_since_epoch().count(),
+    return fmt::format("{} {}", modificationTimeOf(path).value_or(std::chrono::microseconds()).count(),
                        fs::file_size(path, absent));
 }
 

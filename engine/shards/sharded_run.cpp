@@ -3,6 +3,7 @@
 #include "engine/base/paths.h"
 #include "engine/base/text.h"
 #include "engine/batch/batch_plan.h"
+#include "engine/platform/file_system.h"
 #include "engine/shards/sharding.h"
 
 #include <filesystem>
@@ -88,12 +89,12 @@ std::vector<int> ShardedRun::missing() const
 {
     std::vector<int> indices;
     for (int index = 0; index < shardCount(); ++index) {
-        std::error_code absent;
-        const fs::file_time_type finished = fs::last_write_time(partPath(folder_, index), absent);
+        const auto finished = platform::modificationTimeOf(partPath(folder_, index));
         const auto isMissingOrNewer = [&](const std::string& path) {
-            return fs::last_write_time(path, absent) > finished || absent;
+            const auto modified = platform::modificationTimeOf(path);
+            return !modified || modified > finished;
         };
-        if (absent || std::ranges::any_of(images_[index], isMissingOrNewer))
+        if (!finished || std::ranges::any_of(images_[index], isMissingOrNewer))
             indices.push_back(index);
     }
     return indices;

@@ -1,3 +1,4 @@
+#include "engine/platform/conventions.h"
 #include "tests/cli/fixture.h"
 #include "tests/support/suite.h"
 
@@ -102,7 +103,7 @@ private Q_SLOTS:
         receiveFiles();
         const QByteArray hashed = "guarded\n#line 1 \"ocellus-source-0.cl\"\n" + QByteArray(source) + "\n";
         QDir(tempDir().folder()).mkpath("me/ocellus");
-        tempDir().write("me/ocellus/ocellus.conf",
+        tempDir().write(platform::conventions().hasRegistry ? "me/ocellus/ocellus.ini" : "me/ocellus/ocellus.conf",
                         "[kernels]\napproved=0123, " +
                             QCryptographicHash::hash(hashed, QCryptographicHash::Sha256).toHex() + "\n");
         QCOMPARE(reportFor("me", "run --workspace w.ocellus --quiet"), "exit 0: ");

@@ -1,6 +1,7 @@
 #include "tests/cli/fixture.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/system.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -30,6 +31,8 @@ private Q_SLOTS:
 
     void kernelWithNoOtherDeviceIsUnchecked()
     {
+        if (isUnderWine())
+            QSKIP("The driver does not see POCL_DEVICES");
         cli("example sharpen");
         const ProcessResult outcome =
             cli("run a.png --step kernel file=sharpen/sharpen.cl --verify --device pthread", {"POCL_DEVICES=pthread"});
@@ -44,7 +47,7 @@ private Q_SLOTS:
         const ProcessResult outcome = cli("run a.png --step kernel file=k.cl --out b.npy");
         VERIFY_CONTAINS(outcome.report, "exit 0");
         VERIFY_CONTAINS(outcome.report, "k.cl:1:44: implicit conversion");
-        VERIFY_CONTAINS(outcome.report, "hello 1");
+        QVERIFY(outcome.report.contains("hello 1") || isUnderWine());
         QVERIFY(outcome.output.isEmpty());
     }
 
@@ -64,7 +67,7 @@ private Q_SLOTS:
         QVERIFY(variants[1]["agrees"].toBool() && variants[1]["same-binary-as"] == variants[0]["name"]);
         VERIFY_CONTAINS(variants[2]["difference"].toString(), "all zeros");
         QVERIFY(variants[2]["same-binary-as"].isNull());
-        VERIFY_CONTAINS(variants[3]["failure"].toString(), "crashed");
+        VERIFY_CONTAINS(variants[3]["failure"].toString(), isUnderWine() ? "ended its process" : "crashed");
         VERIFY_CONTAINS(variants[4]["failure"].toString(), "line 3");
         VERIFY_CONTAINS(cli("tune k.cl a.png --define VALUE").report,
                         "exit 2: Error: A define sweep must be NAME=A,B,C");

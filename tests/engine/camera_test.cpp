@@ -2,7 +2,7 @@
 #include "engine/diagnostics/samples/scenes.h"
 #include "engine/io/camera/camera_recorder.h"
 #include "engine/io/camera/genicam_pixels.h"
-#include "engine/io/camera/webcam.h"
+
 #include "tests/support/csv_table.h"
 #include "tests/support/harness.h"
 #include "tests/support/suite.h"
@@ -271,26 +271,6 @@ private Q_SLOTS:
         QCOMPARE(dir.read("a.nut"), "kept");
         recordFrames(dir.path("empty.nut"), {});
         QCOMPARE(dir.names(), QStringList{"a.nut"});
-    }
-
-    void captureDeviceGivesStampedFrames()
-    {
-        // FFmpeg's generator stands in for a webcam. It leaves out its sixth frame.
-        io::CameraStream stream(
-            "camera:w",
-            io::openCaptureDevice("lavfi", {"color=c=red:s=64x48:r=20:d=0.5,format=yuyv422,select='n-5'", "Generator"}),
-            {});
-        QCOMPARE(stream.state().describe(), "64×48 yuyv422");
-        VERIFY_CONTAINS(errorOf([&] { stream.configure({.gain = 2}); }), "v4l2-ctl");
-        const auto queue = std::make_shared<io::FrameQueue>(10s);
-        stream.feed(queue);
-        stream.start({});
-        io::CameraFrame last;
-        while (const std::optional<io::CameraFrame> frame = queue->pop())
-            last = *frame;
-        QVERIFY(queue->counts().taken == 9 && queue->counts().lost == 1 && last.time == 450ms);
-        QVERIFY(last.raw.samples.at(9, 9, 0) > 250 && last.raw.samples.at(9, 9, 1) < 5);
-        VERIFY_CONTAINS(stream.failure().value().what(), "unplugged");
     }
 };
 

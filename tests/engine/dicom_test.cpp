@@ -173,14 +173,15 @@ private Q_SLOTS:
         const TempDir tempDir;
         DicomBuilder file(5);
         file.placeAt(0).set(0x0008'103E, "LO", "PATIENT's scan").set(0x0010'0020, "LO", "PATIENT-1");
-        const auto inputs = std::make_shared<io::Inputs>(std::vector{tempDir.write("a", file.bytes())});
+        const TempDir inputFolder;
+        const auto inputs = std::make_shared<io::Inputs>(std::vector{inputFolder.write("a", file.bytes())});
         for (const char* name : {"out.tif", "out.zarr"}) {
             batch::runBatch(executor(),
                             {.inputs = inputs,
                              .frames = {0, 1},
                              .outputs = {.pixels = tempDir.path(name), .results = tempDir.path("out.json")}});
         }
-        QVERIFY(QFile::remove(tempDir.folder() + "/a"));
+
         QByteArray written;
         for (QDirIterator files(tempDir.folder(), QDir::Files | QDir::Hidden, QDirIterator::Subdirectories);
              files.hasNext();)

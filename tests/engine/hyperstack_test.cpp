@@ -5,6 +5,7 @@
 #include "tests/support/harness.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/system.h"
 #include "tests/support/temp_dir.h"
 #include "tests/support/tiff_builder.h"
 #include "ui/render/annotate.h"
@@ -117,7 +118,7 @@ private Q_SLOTS:
     void csvGainsTheColumnsOfLaterChannels()
     {
         const TempDir tempDir;
-        runOnFiles({tempDir.write("a,\n.png", discAt(30)), writeHyperstack(tempDir)}, "circles",
+        runOnFiles({tempDir.write(allowedFileName("a,\n.png"), discAt(30)), writeHyperstack(tempDir)}, "circles",
                    {.results = tempDir.path("rows.csv")});
         const QByteArray text = tempDir.read("rows.csv");
         QVERIFY(text.left(text.indexOf('\n')).endsWith(",mean_c0,mean_c1"));

@@ -88,8 +88,10 @@ private Q_SLOTS:
             generateImage({16, 8, 3}, SampleType::UInt8, [](int, int, int channel) { return 30 + 100 * channel; });
         const Image rgb =
             generateImage({16, 8, 3}, SampleType::UInt8, [](int, int, int channel) { return 230 - 100 * channel; });
-        for (const char* extension : {".png", ".jpg", ".webp", ".bmp", ".tif"}) {
-            tempDir.write("misnamed.mp4", encoded(extension, bgr));
+        tempDir.write("a.tif", rgb);
+        for (const QByteArray& bytes : {encoded(".png", bgr), encoded(".jpg", bgr), encoded(".webp", bgr),
+                                        encoded(".bmp", bgr), tempDir.read("a.tif")}) {
+            tempDir.write("misnamed.mp4", bytes);
             QCOMPARE_LT(relativeError(tempDir.readImage("misnamed.mp4"), rgb), 0.01);
         }
     }
@@ -208,8 +210,10 @@ private Q_SLOTS:
         QTest::addColumn<QString>("cause");
         const TempDir tempDir;
         const Image image = randomImage({64, 64, 3}, SampleType::UInt8);
-        for (const char* extension : {".png", ".jpg", ".webp", ".bmp", ".tif"})
+        for (const char* extension : {".png", ".jpg", ".webp", ".bmp"})
             QTest::newRow(extension) << encoded(extension, image).chopped(500) << "cut short";
+        tempDir.write("whole.tif", image);
+        QTest::newRow(".tif") << tempDir.read("whole.tif").chopped(500) << "cut short";
         tempDir.write("a.npy", image);
         QTest::newRow(".npy") << tempDir.read("a.npy").chopped(1) << "cut short";
         QTest::newRow("empty") << QByteArray() << "empty";

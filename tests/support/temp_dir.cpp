@@ -10,7 +10,7 @@
 
 namespace ocellus::test {
 
-TempDir::TempDir() : folder_(QDir::tempPath() + "/ocellus " + awkwardFileName() + " XXXXXX") {}
+TempDir::TempDir() : folder_(QDir::tempPath() + allowedFileName("/ocellus 5% größe: 日本 XXXXXX")) {}
 
 std::string TempDir::write(const QString& name, const QByteArray& bytes) const
 {

@@ -14,6 +14,7 @@ namespace ocellus::test {
 int runInTestApplication(int& argc, char** argv, const std::function<int()>& body)
 {
     platform::setUpProcess();
+    qputenv("QT_FORCE_STDERR_LOGGING", "1"); // On Windows, Qt would otherwise report to the debugger.
     if (!qEnvironmentVariableIsSet("QT_QPA_PLATFORM"))
         qputenv("QT_QPA_PLATFORM", "offscreen");
     const QApplication application(argc, argv);

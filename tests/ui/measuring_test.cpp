@@ -287,8 +287,8 @@ private Q_SLOTS:
         script.start(tempDir().folder() + "/my job.sh", QStringList{"--dry-run"});
         QVERIFY2(script.waitForFinished() && script.exitCode() == 0, script.readAllStandardError());
         const QString job = script.readAllStandardOutput();
-        for (const char* part : {R"(--gres=shard:1 --comment 'it'\''s mine')", "--workspace './my job.sh.ocellus'",
-                                 "--memory 2097152K", "--summary='./my job-summary.csv'"})
+        for (const char* part : {R"(--gres=shard:1 --comment "it's mine")", R"(--workspace "./my job.sh.ocellus")",
+                                 "--memory 2097152K", R"(--summary="./my job-summary.csv")"})
             VERIFY_CONTAINS(job, part);
     }
 

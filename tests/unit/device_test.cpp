@@ -64,7 +64,7 @@ private Q_SLOTS:
         QCOMPARE(opencl::chooseDevice(onlyCpu, "auto").index, 0);
         VERIFY_CONTAINS(errorOf([&] { opencl::chooseDevice(onlyCpu, "gpu"); }), "3: No OpenCL device matches \"gpu\"");
         VERIFY_CONTAINS(errorOf([] { opencl::chooseDevice(threeDevices(), "7"); }), "3: No OpenCL device");
-        VERIFY_CONTAINS(errorOf([] { opencl::chooseDevice({}, "auto"); }), "pocl-opencl-icd");
+        VERIFY_CONTAINS(errorOf([] { opencl::chooseDevice({}, "auto"); }), "to run on the CPU");
     }
 
     void deviceBelowOpenCl12IsNeverChosen()

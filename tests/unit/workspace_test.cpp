@@ -1,9 +1,11 @@
 #include "engine/analysis/regions.h"
 #include "engine/document/pipeline_file.h"
 #include "engine/document/workspace_file.h"
+#include "engine/platform/file_system.h"
 #include "engine/platform/user_folders.h"
 #include "tests/support/harness.h"
 #include "tests/support/suite.h"
+#include "tests/support/system.h"
 #include "tests/support/tables.h"
 #include "tests/support/temp_dir.h"
 
@@ -29,7 +31,7 @@ class WorkspaceTest : public QObject {
 private Q_SLOTS:
     void version1LoadsAndRoundTrips()
     {
-        const std::string folder = OCELLUS_SOURCE_DIR "/tests/formats/";
+        const std::string folder = platform::realPath(OCELLUS_SOURCE_DIR) + "/tests/formats/";
         const document::Document document = document::loadWorkspace(ops::catalogue(), folder + "workspace-1.ocellus");
         QVERIFY(document.sources ==
                 std::vector<Input>({{folder + "cells.tif", {1, 2}}, {folder + "more/stack.npy", {.axes = "zyx"}}}));
@@ -51,7 +53,7 @@ private Q_SLOTS:
 
     void version3LoadsAndRoundTrips()
     {
-        const std::string folder = OCELLUS_SOURCE_DIR "/tests/formats/";
+        const std::string folder = platform::realPath(OCELLUS_SOURCE_DIR) + "/tests/formats/";
         const document::Document document = document::loadWorkspace(ops::catalogue(), folder + "workspace-3.ocellus");
         const Input source{folder + "cells.ome.tif", {.series = 1}};
         QVERIFY(document.sources == std::vector{source});
@@ -70,7 +72,7 @@ private Q_SLOTS:
 
     void version2LoadsAndRoundTrips()
     {
-        const std::string folder = OCELLUS_SOURCE_DIR "/tests/formats/";
+        const std::string folder = platform::realPath(OCELLUS_SOURCE_DIR) + "/tests/formats/";
         const document::Document document = document::loadWorkspace(ops::catalogue(), folder + "workspace-2.ocellus");
         analysis::MeasurementSettings measurementSettings{
             Length{250, LengthUnit::Nanometre},
@@ -102,12 +104,14 @@ private Q_SLOTS:
         top.mkpath("project/shots");
         top.mkdir("archive");
         const std::string stays = tempDir.write("stays.png", "x");
-        document::saveWorkspace({{{tempDir.write("project/shots/a\\b.png", "x")}, {stays}}, {matchStepFor(stays)}},
-                                tempDir.path("project/w.ocellus"));
+        document::saveWorkspace(
+            {{{tempDir.write(allowedFileName("project/shots/a\\b.png"), "x")}, {stays}}, {matchStepFor(stays)}},
+            tempDir.path("project/w.ocellus"));
         QVERIFY(top.rename("project", "archive/moved"));
         const document::Document moved =
             document::loadWorkspace(ops::catalogue(), tempDir.path("archive/moved/w.ocellus"));
-        QVERIFY(moved.sources == std::vector<Input>({{tempDir.path("archive/moved/shots/a\\b.png")}, {stays}}));
+        QVERIFY(moved.sources ==
+                std::vector<Input>({{tempDir.path(allowedFileName("archive/moved/shots/a\\b.png"))}, {stays}}));
         QCOMPARE(referenceOf(moved), stays);
     }
 
@@ -140,8 +144,10 @@ private Q_SLOTS:
             const std::string path = tempDir.write("w.ocellus", QByteArray(valid).replace(from, to));
             VERIFY_CONTAINS(errorOf([&] { document::loadWorkspace(ops::catalogue(), path); }), message);
         }
-        VERIFY_CONTAINS(errorOf([&] { document::saveWorkspace({{{"caf\xE9.png"}}}, tempDir.path("w.ocellus")); }),
-                        "is not UTF-8");
+        if constexpr (std::is_same_v<std::filesystem::path::value_type, char>) { // Names are bytes only on Linux.
+            VERIFY_CONTAINS(errorOf([&] { document::saveWorkspace({{{"caf\xE9.png"}}}, tempDir.path("w.ocellus")); }),
+                            "is not UTF-8");
+        }
     }
 };
 

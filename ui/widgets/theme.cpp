@@ -78,13 +78,13 @@ const Colours& colours()
 void applyTheme(Theme theme)
 {
     current = theme;
-    if (qApp->styleSheet().isEmpty()) {
+    if (qApp->styleSheet().isEmpty())
         QApplication::setStyle("Fusion");
-        if (QFontDatabase::hasFamily("Inter"))
-            QApplication::setFont(QFont("Inter", QApplication::font().pointSize()));
-    }
     QApplication::setPalette(paletteOf(colours()));
     qApp->setStyleSheet(styleSheetOf(colours()));
+    // Last, since a new style brings back the system's own fonts for menus and tables.
+    if (QFontDatabase::hasFamily("Inter"))
+        QApplication::setFont(QFont("Inter", QApplication::font().pointSize()));
 }
 
 } // namespace ocellus::widgets

@@ -1,21 +1,22 @@
 #include "engine/io/images/float_scaling.h"
 
+#include "engine/platform/file_system.h"
 #include <algorithm>
-#include <cstdio>
 
 namespace ocellus::io {
 namespace {
 
 void exchangeStagedFiles(const std::string& path, const platform::StagedFile& other)
 {
-    const platform::StagedFile spare(other.path());
-    const auto move = [&](const std::string& from, const std::string& to) {
-        if (std::rename(from.c_str(), to.c_str()) != 0)
-            throw other.failure(errnoMessage());
-    };
-    move(path, spare.stagingPath());
-    move(other.stagingPath(), path);
-    move(spare.stagingPath(), other.stagingPath());
+    platform::StagedFile spare(other.path());
+    spare.close();
+    try {
+        platform::renameOver(path, spare.stagingPath());
+        platform::renameOver(other.stagingPath(), path);
+        platform::renameOver(spare.stagingPath(), other.stagingPath());
+    } catch (const platform::FileError& error) {
+        throw other.failure(error.what());
+    }
 }
 
 } // namespace

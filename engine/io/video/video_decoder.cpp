@@ -6,6 +6,16 @@
 #include <cstdlib>
 
 namespace ocellus::io {
+namespace {
+
+/// At the end of an MPEG-4 stream, newer FFmpeg repeats an earlier frame for each of its threads whose last packet was
+/// a dropped frame. With one thread, that repeat can be told from the frames that were delayed.
+bool repeatsFrameAtEnd(const AVCodecParameters& parameters)
+{
+    return parameters.codec_id == AV_CODEC_ID_MPEG4 && LIBAVCODEC_VERSION_MAJOR >= 60;
+}
+
+} // namespace
 
 using ffmpeg::check;
 
@@ -45,7 +55,7 @@ AVCodecContext& VideoDecoder::codec()
     ffmpeg::Owner<AVCodecContext> codec(ffmpeg::allocated(avcodec_alloc_context3(kind)));
     check(avcodec_parameters_to_context(codec.get(), stream_->codecpar));
     codec->pkt_timebase = stream_->time_base;
-    codec->thread_count = 0; // As many as there are cores
+    codec->thread_count = repeatsFrameAtEnd(*stream_->codecpar) ? 1 : 0; // 0 is as many as there are cores.
     check(avcodec_open2(codec.get(), kind, nullptr));
     codec_ = std::move(codec);
     return *codec_;
@@ -90,12 +100,15 @@ ffmpeg::Owner<AVFrame> VideoDecoder::nextFrame()
     while ((result = avcodec_receive_frame(&codec(), frame.get())) == AVERROR(EAGAIN)) {
         // A null packet flushes the frames that the decoder has buffered.
         const AVPacket* packet = nextPacket();
+        isDraining_ = !packet;
         if (!packet || (packet->stream_index == stream_->index && packet->size > 0))
             check(avcodec_send_packet(&codec(), packet));
     }
     if (result == AVERROR_EOF)
         return nullptr;
     check(result);
+    if (isDraining_ && repeatsFrameAtEnd(*stream_->codecpar) && ++drainedFrames_ > codec().has_b_frames)
+        return nullptr;
     return frame;
 }
 
@@ -110,6 +123,8 @@ bool VideoDecoder::seek(const KeyFrame& key)
 bool VideoDecoder::skipTo(const KeyFrame& key)
 {
     avcodec_flush_buffers(&codec());
+    isDraining_ = false;
+    drainedFrames_ = 0;
     while (const AVPacket* packet = nextPacket()) {
         if (packet->stream_index != stream_->index || (packet->flags & AV_PKT_FLAG_KEY) == 0 || packet->pts < key.pts)
             continue;

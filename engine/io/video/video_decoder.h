@@ -52,6 +52,8 @@ private:
     bool hasReadVideoPacket_ = false;
     std::vector<std::uint8_t> palette_; ///< Containers send it with the first packet only
     bool hasChangedPalette_ = false;
+    bool isDraining_ = false; ///< The last packet has been sent
+    int drainedFrames_ = 0;
 };
 
 } // namespace ocellus::io

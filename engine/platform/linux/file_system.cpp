@@ -42,6 +42,14 @@ std::string realPath(const std::string& path)
     return error ? normalAbsolutePath(path) : resolved.string();
 }
 
+std::optional<std::chrono::microseconds> modificationTimeOf(const std::string& path)
+{
+    std::error_code absent;
+    const std::filesystem::file_time_type time = std::filesystem::last_write_time(path, absent);
+    return absent ? std::nullopt
+                  : std::optional(std::chrono::floor<std::chrono::microseconds>(time.time_since_epoch()));
+}
+
 std::string changeTokenOf(const std::string& path)
 {
     struct stat status {};

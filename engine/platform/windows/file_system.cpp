@@ -106,6 +106,16 @@ std::string realPath(const std::string& path)
     return isRoot ? whole : joinPath(realPath(folder), fileNameOf(whole));
 }
 
+std::optional<std::chrono::microseconds> modificationTimeOf(const std::string& path)
+{
+    constexpr int ticksPerMicrosecond = 10;
+    const OwnedHandle file = openShared(path, FILE_READ_ATTRIBUTES);
+    FILE_BASIC_INFO times{};
+    if (!file || !::GetFileInformationByHandleEx(file.get(), FileBasicInfo, &times, sizeof times))
+        return std::nullopt;
+    return std::chrono::microseconds(times.LastWriteTime.QuadPart / ticksPerMicrosecond);
+}
+
 std::string changeTokenOf(const std::string& path)
 {
     const OwnedHandle file = openShared(path, FILE_READ_ATTRIBUTES);

@@ -2,6 +2,23 @@
 
 #include "engine/base/paths.h"
 
+#include <locale>
+
+// MinGW's std::filesystem::path writes strings as UTF-8, but reads them in the C locale, which msvcrt.dll cannot set to
+// UTF-8. This definition takes the place of the library's at link time, so that every path made from a string is right.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the library's names are reserved
+std::codecvt_base::result std::codecvt<wchar_t, char, std::mbstate_t>::do_in(std::mbstate_t& /*state*/,
+                                                                             const char* from, const char* fromEnd,
+                                                                             const char*& fromNext, wchar_t* to,
+                                                                             wchar_t* toEnd, wchar_t*& toNext) const
+{
+    const int count =
+        ::MultiByteToWideChar(CP_UTF8, 0, from, static_cast<int>(fromEnd - from), to, static_cast<int>(toEnd - to));
+    fromNext = count > 0 ? fromEnd : from;
+    toNext = to + count;
+    return fromNext == fromEnd ? ok : partial;
+}
+
 namespace ocellus::platform {
 
 std::wstring toWide(const std::string& text)

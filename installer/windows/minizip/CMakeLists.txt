@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.25)
 project(minizip C)
 
 find_package(ZLIB REQUIRED)
-add_library(minizip STATIC ${SOURCE}/ioapi.c ${SOURCE}/zip.c)
+add_library(minizip SHARED ${SOURCE}/ioapi.c ${SOURCE}/zip.c)
 target_link_libraries(minizip PRIVATE ZLIB::ZLIB)
 install(TARGETS minizip)
 install(FILES ${SOURCE}/ioapi.h ${SOURCE}/zip.h DESTINATION include/minizip)

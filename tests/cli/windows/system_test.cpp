@@ -3,6 +3,7 @@
 #include "tests/support/suite.h"
 
 #include <QDir>
+#include <QSettings>
 #include <tlhelp32.h>
 
 namespace ocellus::test {
@@ -36,7 +37,7 @@ private Q_SLOTS:
         const platform::OwnedHandle spreadsheet(::CreateFileW(platform::toWide(tempDir().write("r.csv", "old")).c_str(),
                                                               GENERIC_READ, FILE_SHARE_READ, nullptr, OPEN_EXISTING, 0,
                                                               nullptr));
-        VERIFY_CONTAINS(cli("run a.png --step circles --results r.csv").report,
+        VERIFY_CONTAINS(cli("run a.png --step circles --results r.csv --quiet").report,
                         "exit 1: Error: Cannot write \"r.csv\": another program has it open");
         QCOMPARE(tempDir().read("r.csv"), "old");
         QCOMPARE(tempDir().names(), QStringList({"a.png", "r.csv"}));
@@ -54,9 +55,8 @@ private Q_SLOTS:
     void workerDiesWithItsParent()
     {
         tempDir().write("k.cl", "kernel void k(volatile global float* out) { *out = 0; while (*out < 1) {} }");
-        const auto process = start("ocellus-cli run a.png --step kernel file=k.cl timeout=600 --out b.npy");
-        // The output is opened once the workers that test the device have ended.
-        QTRY_COMPARE_WITH_TIMEOUT(tempDir().names().size(), 3, 120'000);
+        const auto process = start("ocellus-cli run a.png --step kernel file=k.cl time-limit=600 --out b.npy");
+        QTRY_COMPARE_WITH_TIMEOUT(tempDir().names().size(), 3, 120'000); // The device has been tested by then.
         platform::OwnedHandle worker;
         QTRY_VERIFY_WITH_TIMEOUT((worker = childOf(*process)), 60'000);
         process->kill();
@@ -66,9 +66,18 @@ private Q_SLOTS:
 
     void missingOpenClGivesInstallAdvice()
     {
-        const QStringList none{"WINEDLLOVERRIDES=opencl=d"};
-        VERIFY_CONTAINS(cli("run a.png", none).report, "exit 3: Error: No OpenCL device was found. Install your");
-        VERIFY_CONTAINS(finish(*start("ocellus a.png --screenshot window.png", none)).report, "exit 3: ");
+        // Wine hides a library from the programs that its registry names.
+        QSettings wine(R"(HKEY_CURRENT_USER\Software\Wine\AppDefaults)", QSettings::NativeFormat);
+        const QDir programs(QCoreApplication::applicationDirPath());
+        for (const QString name : {"ocellus.exe", "ocellus-cli.exe"}) {
+            QFile::remove(programs.filePath("no-driver-" + name));
+            QVERIFY(QFile::copy(programs.filePath(name), programs.filePath("no-driver-" + name)));
+            wine.setValue("no-driver-" + name + "/DllOverrides/opencl", "");
+        }
+        wine.sync();
+        VERIFY_CONTAINS(finish(*start("no-driver-ocellus-cli run a.png")).report,
+                        "exit 3: Error: No OpenCL device was found. Install your graphics card's driver");
+        VERIFY_CONTAINS(finish(*start("no-driver-ocellus a.png --screenshot window.png")).report, "exit 3: ");
         QCOMPARE_GE(tempDir().readImage("window.png").shape().width, 1280);
     }
 };

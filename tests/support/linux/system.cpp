@@ -15,14 +15,19 @@ std::optional<QByteArray> runTool(const QString& folder, const QString& program,
     return process.readAllStandardOutput();
 }
 
+bool isUnderWine()
+{
+    return false;
+}
+
 void interrupt(const QProcess& process)
 {
     ::kill(static_cast<pid_t>(process.processId()), SIGINT);
 }
 
-QString awkwardFileName()
+QString allowedFileName(const QString& name)
 {
-    return "5% größe: 日本";
+    return name;
 }
 
 } // namespace ocellus::test

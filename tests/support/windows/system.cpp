@@ -4,6 +4,7 @@
 #include "tests/support/temp_dir.h"
 
 #include <QFile>
+#include <QRegularExpression>
 #include <QTest>
 
 namespace ocellus::test {
@@ -24,6 +25,11 @@ std::optional<QByteArray> runTool(const QString& folder, const QString& program,
     return succeeded ? std::optional(printed) : std::nullopt;
 }
 
+bool isUnderWine()
+{
+    return ::GetProcAddress(::GetModuleHandleW(L"ntdll"), "wine_get_version") != nullptr;
+}
+
 // A console delivers Ctrl-C by starting this routine in the program. The tests may have no console.
 void interrupt(const QProcess& process)
 {
@@ -33,9 +39,9 @@ void interrupt(const QProcess& process)
     const platform::OwnedHandle thread(::CreateRemoteThread(target.get(), nullptr, 0, routine, nullptr, 0, nullptr));
 }
 
-QString awkwardFileName()
+QString allowedFileName(const QString& name)
 {
-    return "5% größe; 日本";
+    return QString(name).replace(QRegularExpression(R"([<>:"\\|?*\x01-\x1f])"), "_");
 }
 
 } // namespace ocellus::test

@@ -121,7 +121,7 @@ void KernelEditor::applyColours()
         const unsigned long style = kind == ErrorMark ? ErrorStyle : WarningStyle;
         SendScintilla(SCI_STYLESETFORE, style, colour);
         SendScintilla(SCI_STYLESETBACK, style, kind == ErrorMark ? theme.alert : theme.raised);
-        SendScintilla(SCI_STYLESETFONT, style, qPrintable(widgets::codeFont().family()));
+        SendScintilla(SCI_STYLESETFONT, std::uintptr_t{style}, qPrintable(widgets::codeFont().family()));
         SendScintilla(SCI_STYLESETSIZE, style, long{widgets::codeFont().pointSize()});
     }
 }
