@@ -78,6 +78,14 @@ private Q_SLOTS:
         }
     }
 
+    void wienerFilterOfAWideBlurIsRightAtTheBorder()
+    {
+        SKIP_IF_SIMULATED();
+        const Image image = samples::asSeenByMicroscope(samples::drawDeadLeaves({96, 96}, 1), 3.75, 200, 1);
+        const Step step = stepOf("deconvolve sigma=3.75 method=wiener");
+        QCOMPARE_LT(relativeError(runOnDevice(step, image).image, runReference(step, image).image), 1e-4);
+    }
+
     void longRowsAreSplitIntoBlocks()
     {
         SKIP_IF_SIMULATED();

@@ -287,7 +287,7 @@ private Q_SLOTS:
         script.start(tempDir().folder() + "/my job.sh", QStringList{"--dry-run"});
         QVERIFY2(script.waitForFinished() && script.exitCode() == 0, script.readAllStandardError());
         const QString job = script.readAllStandardOutput();
-        for (const char* part : {R"(--gres=shard:1 --comment "it's mine")", R"(--workspace "./my job.sh.ocellus")",
+        for (const char* part : {"--gres=shard:1 --comment \"it's mine\"", R"(--workspace "./my job.sh.ocellus")",
                                  "--memory 2097152K", R"(--summary="./my job-summary.csv")"})
             VERIFY_CONTAINS(job, part);
     }

@@ -32,7 +32,7 @@ Triple filterSizeOf(const Deconvolution& how)
     Triple size = largestSizeOf(how.psfs);
     for (std::size_t axis = 0; axis < size.size() && how.request.method == Method::Wiener; ++axis)
         size.at(axis) =
-            axis == 2 && size[2] == 1 ? 1 : std::max(std::min(3 * size.at(axis) + 16, Psf::maxSide), size.at(axis));
+            axis == 2 && size[2] == 1 ? 1 : std::max(std::min(4 * size.at(axis) + 16, Psf::maxSide), size.at(axis));
     return size;
 }
 
