@@ -13,7 +13,6 @@ namespace {
 /// Compiles the kernels on a blank frame, since the camera would not wait for the compiler.
 void warmUp(runtime::Executor& executor, const Batch& batch, PixelFormat format, const std::stop_token& stop)
 {
-
     try {
         executor.run({.source = std::make_shared<runtime::MemoryFrameSource>(std::vector{Image::zeros(format)}),
                       .frames = {0, 1},

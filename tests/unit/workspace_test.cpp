@@ -11,6 +11,8 @@
 
 #include <QDir>
 
+#include <filesystem>
+
 namespace ocellus::test {
 namespace {
 

@@ -62,7 +62,7 @@ public:
     {
         const CziPage& page = pages_.at(index);
         const platform::InputFile file(path_);
-        Image image = Image::zeros(page.format, allocate);
+        const Image image = Image::zeros(page.format, allocate);
         for (const CziTile& tile : page.tiles) {
             Image part = readCziTile(file, tile, *decoders_);
             part = (page.component ? part.channel(*page.component) : part).as(page.format.type);

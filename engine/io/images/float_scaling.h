@@ -2,6 +2,7 @@
 
 #include "engine/platform/files.h"
 
+#include <memory>
 #include <vector>
 
 namespace ocellus::io {

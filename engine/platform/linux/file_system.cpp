@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <memory>
+
 namespace ocellus::platform {
 
 void createFolder(const std::string& path, FolderAccess access)
