@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-NOT_RUN = re.compile(r"installer/|cmake |build/|tests/|ocellus-cli (bench|accuracy)")
+NOT_RUN = re.compile(r"installer/|cmake |(?<!PWD/)build/|tests/|ocellus-cli (bench|accuracy)")
 
 
 def anchors_of(page):
