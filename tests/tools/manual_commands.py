@@ -24,7 +24,8 @@ def anchors_of(page):
 
 
 def broken_links(page):
-    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+    prose = re.sub(r"^```.*?^```", "", page.read_text(), flags=re.M | re.S)
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / path if path else page
         if not target.exists() or (anchor and anchor not in anchors_of(target)):
             yield f"{page.name}: no {path}#{anchor}"
