@@ -16,12 +16,14 @@ private Q_SLOTS:
 
     void terminatedRunLeavesNoFiles()
     {
+        tempDir().write("old.csv", "old");
         const auto process = start("ocellus-cli run " + QString("a.png ").repeated(5000) +
-                                   "--step convolve preset=disc size=255 method=direct --results r.csv");
-        QTRY_COMPARE_WITH_TIMEOUT(tempDir().names().size(), 2, 60000);
+                                   "--step convolve preset=disc size=255 method=direct --results old.csv");
+        QTRY_COMPARE_WITH_TIMEOUT(tempDir().names().size(), 3, 60000);
         process->terminate();
         VERIFY_CONTAINS(finish(*process).report, "exit 143");
-        QCOMPARE(tempDir().names(), QStringList{"a.png"});
+        QCOMPARE(tempDir().names(), QStringList({"a.png", "old.csv"}));
+        QCOMPARE(tempDir().read("old.csv"), "old");
     }
 
     void queueIsReadOnTheClusterThatGetsTheJobs()
@@ -32,10 +34,17 @@ private Q_SLOTS:
         VERIFY_CONTAINS(cli(submit, {"PATH=."}).report, "squeue failed: -M far --me");
     }
 
+    void wordThatTheShellWouldExpandGetsSingleQuotes()
+    {
+        const QString submit = "submit --shards 1 --dry-run --sbatch=--comment=it's$HOME -- a.png --results r.csv";
+        VERIFY_CONTAINS(QString(cli(submit).output), "'--comment=it'\\''s$HOME'");
+    }
+
     void missingOpenClGivesInstallAdvice()
     {
         const QStringList none{"OCL_ICD_VENDORS=" + tempDir().folder()};
         VERIFY_CONTAINS(cli("run a.png", none).report, "exit 3: Error: No OpenCL device was found. Install");
+        VERIFY_CONTAINS(cli("run a.png", none).report, "pocl-opencl-icd");
         VERIFY_CONTAINS(finish(*start("ocellus a.png --screenshot window.png", none)).report, "exit 3: ");
         QCOMPARE_GE(tempDir().readImage("window.png").shape().width, 1280);
     }
