@@ -3,7 +3,6 @@ project(Ocellus VERSION 0.1.0 DESCRIPTION "A workbench for GPU image analysis" L
 
 include(CMakeDependentOption)
 option(OCELLUS_ARAVIS "Support GigE Vision and USB3 Vision cameras, which needs Aravis" ON)
-
 option(OCELLUS_BUILD_PROGRAMS "Build the window and the command line, which need Qt" ON)
 option(OCELLUS_BUILD_PYTHON "Build the Python package, as the tests do too" OFF)
 cmake_dependent_option(OCELLUS_BUILD_TESTS "Build the tests" ON OCELLUS_BUILD_PROGRAMS OFF)
