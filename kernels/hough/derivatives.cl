@@ -100,10 +100,11 @@ __attribute__((always_inline)) static inline void computeDerivatives(Image image
         all.xy = curvesMore ? rival.xy : all.xy;
     }
     const FloatVec x = (float)pixel.x + laneIndices();
+    const FloatVec y = (float)pixel.y; // A scalar would make branches, on which PoCL 6.0's compiler crashes.
     all.own = strongest[0];
     all.left = x > 0 ? magnitudeOf(strongest[1]) : (FloatVec)INFINITY;
     all.right = x < (float)(image.width - 1) ? magnitudeOf(strongest[2]) : (FloatVec)INFINITY;
-    all.up = pixel.y > 0 ? magnitudeOf(strongest[3]) : (FloatVec)INFINITY;
-    all.down = pixel.y < image.height - 1 ? magnitudeOf(strongest[4]) : (FloatVec)INFINITY;
+    all.up = y > 0 ? magnitudeOf(strongest[3]) : (FloatVec)INFINITY;
+    all.down = y < (float)(image.height - 1) ? magnitudeOf(strongest[4]) : (FloatVec)INFINITY;
     *around = all;
 }

@@ -88,7 +88,8 @@ __attribute__((always_inline)) static inline int bestOfNear(Walk walk, const int
 {
     int best = -1;
     *residual = band * walk.stepLength;
-#pragma unroll
+    // PoCL 6.0's compiler crashes if it unrolls this loop.
+    UNROLL_ON_GPU
     for (int i = 0; i < 3; ++i) {
         if (GROUP == 1 && indices[i] < 0)
             continue;

@@ -112,7 +112,8 @@ static inline Split bestOfChunks(local const ChunkSplit* splits, ulong2 total)
     int best = -1;
     float growth = 0; // Since the best split
     float scatter = 0;
-#pragma unroll 8
+    enum { Unrolled = GROUP == 1 ? 1 : 8 }; // PoCL 6.0's compiler crashes if it unrolls this loop.
+#pragma unroll Unrolled
     for (int chunk = 0; chunk < Chunks; ++chunk) {
         local const ChunkSplit* own = splits + chunk;
         const bool isBetter = own->bin >= 0 && (best < 0 || growth + own->toBest > 0);
