@@ -7,6 +7,7 @@
 #include <QComboBox>
 #include <QDialog>
 #include <QMenuBar>
+#include <QToolBar>
 #include <QTranslator>
 
 namespace ocellus::test {
@@ -114,6 +115,18 @@ private Q_SLOTS:
         };
         QVERIFY(render("(CPU)") != render("(GPU)"));
         QCOMPARE(picker.toolTip(), widgets::plainToolTip(picker.currentText()));
+    }
+
+    void narrowWindowDropsLabelsAndKeepsTheDevice()
+    {
+        const auto& picker = user().find<QComboBox>("Device");
+        const auto* bar = user().window().findChild<QToolBar*>("tools");
+        for (const auto& [width, style] :
+             {std::pair{1000, Qt::ToolButtonIconOnly}, {1280, Qt::ToolButtonTextBesideIcon}}) {
+            user().window().resize(width, 720);
+            QTRY_COMPARE(bar->toolButtonStyle(), style);
+            QTRY_VERIFY(picker.isVisible());
+        }
     }
 
     void nameThatFitsIsShownWhole()

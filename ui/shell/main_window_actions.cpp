@@ -17,6 +17,7 @@
 #include "ui/shell/shortcuts_dialog.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/icons.h"
+#include "ui/widgets/tool_bar.h"
 #include "ui/widgets/widgets.h"
 
 #include <QClipboard>
@@ -24,7 +25,6 @@
 #include <QMainWindow>
 #include <QMenuBar>
 #include <QMessageBox>
-#include <QToolBar>
 
 namespace ocellus::shell {
 namespace {
@@ -56,12 +56,12 @@ void copyAsCode(decltype(&document::commandFor) codeFor, model::Workspace& works
 } // namespace
 
 MainWindowActions::MainWindowActions(QMainWindow& window, const Targets& targets)
-    : QObject(&window), window_(window), targets_(targets), toolBar_(window.addToolBar(tr("Tools")))
+    : QObject(&window), window_(window), targets_(targets), toolBar_(new widgets::ToolBar(tr("Tools"), &window))
 {
+    window.addToolBar(toolBar_);
     toolBar_->setObjectName("tools");
     toolBar_->setMovable(false);
     toolBar_->setIconSize({18, 18});
-    toolBar_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     toolBar_->toggleViewAction()->setVisible(false);
     addFileMenu();
     addEditMenu();
