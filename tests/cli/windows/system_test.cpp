@@ -58,7 +58,7 @@ private Q_SLOTS:
         const auto process = start("ocellus-cli run a.png --step kernel file=k.cl time-limit=600 --out b.npy");
         QTRY_COMPARE_WITH_TIMEOUT(tempDir().names().size(), 3, 120'000); // The device has been tested by then.
         platform::OwnedHandle worker;
-        QTRY_VERIFY_WITH_TIMEOUT((worker = childOf(*process)), 60'000);
+        QVERIFY(QTest::qWaitFor([&] { return (worker = childOf(*process)) != nullptr; }, 60'000));
         process->kill();
         finish(*process);
         QCOMPARE(::WaitForSingleObject(worker.get(), 60'000), WAIT_OBJECT_0);
