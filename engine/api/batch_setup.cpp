@@ -4,7 +4,6 @@
 #include "engine/api/pipeline_data.h"
 #include "engine/base/text.h"
 #include "engine/document/measurement_options.h"
-
 #include "engine/platform/user_folders.h"
 #include "engine/sandbox/accepted_kernels.h"
 

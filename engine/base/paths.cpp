@@ -10,8 +10,10 @@ namespace fs = std::filesystem;
 /// "//server/share", or empty if it is no such path.
 std::string networkShareOf(const std::string& path)
 {
+    if (fs::path::preferred_separator == '/')
+        return {};
     const std::string text = pathText(path);
-    if (fs::path::preferred_separator == '/' || !text.starts_with("//"))
+    if (!text.starts_with("//"))
         return {};
     const std::size_t afterServer = std::min(text.find('/', 2), text.size());
     return text.substr(0, text.find('/', afterServer + 1));

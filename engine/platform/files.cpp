@@ -103,14 +103,17 @@ void StagedFile::overwrite(std::uint64_t offset, std::string_view text)
 
 void StagedFile::close()
 {
-    if (kind_ == Kind::Folder)
-        whileWriting([this] { syncFolder(stagingPath_); });
-    if (!handle_)
+    if (isClosed_)
         return;
-    flush();
-    whileWriting([this] { handle_->sync(); });
-    handle_.reset();
-    buffer_.shrink_to_fit(); // A run may keep thousands of closed files until its end.
+    if (kind_ == Kind::Folder) {
+        whileWriting([this] { syncFolder(stagingPath_); });
+    } else {
+        flush();
+        whileWriting([this] { handle_->sync(); });
+        handle_.reset();
+        buffer_.shrink_to_fit(); // A run may keep thousands of closed files until its end.
+    }
+    isClosed_ = true;
 }
 
 void StagedFile::commit()

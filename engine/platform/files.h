@@ -88,6 +88,7 @@ private:
     std::optional<FileHandle> handle_;
     std::uint64_t size_ = 0; ///< Without `buffer_`
     std::vector<std::byte> buffer_;
+    bool isClosed_ = false;
 };
 
 /// A new folder that only this user can open. The destructor removes it with its contents.

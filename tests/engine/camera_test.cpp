@@ -2,7 +2,6 @@
 #include "engine/diagnostics/samples/scenes.h"
 #include "engine/io/camera/camera_recorder.h"
 #include "engine/io/camera/genicam_pixels.h"
-
 #include "tests/support/csv_table.h"
 #include "tests/support/harness.h"
 #include "tests/support/suite.h"

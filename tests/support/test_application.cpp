@@ -6,7 +6,6 @@
 #include "ui/render/text_style.h"
 
 #include <QApplication>
-
 #include <QTemporaryDir>
 
 namespace ocellus::test {

@@ -2,7 +2,6 @@
 #include "engine/platform/file_version.h"
 #include "engine/platform/files.h"
 #include "engine/platform/new_file.h"
-
 #include "tests/support/suite.h"
 #include "tests/support/temp_dir.h"
 

@@ -1,4 +1,3 @@
-
 #include "engine/diagnostics/lab/variant_comparison.h"
 #include "engine/diagnostics/verify/detection_tolerance.h"
 #include "engine/diagnostics/verify/image_difference.h"

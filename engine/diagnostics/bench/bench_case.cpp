@@ -8,7 +8,6 @@
 #include "engine/diagnostics/samples/cells.h"
 #include "engine/diagnostics/samples/degradations.h"
 #include "engine/diagnostics/samples/scenes.h"
-
 #include "engine/ops/filter/convolution.h"
 #include "engine/ops/operation.h"
 #include "engine/ops/probe/limits.h"

@@ -20,12 +20,6 @@ struct DicomPage {
     double slope = 1, intercept = 0;
 };
 
-/// A worker keeps the working folder that it started in.
-std::string pathForWorker(const std::string& path)
-{
-    return absolutePath(path);
-}
-
 class DicomPages : public FrameSource {
 public:
     DicomPages(std::vector<std::string> paths, std::vector<DicomPage> pages)
@@ -61,7 +55,8 @@ private:
     {
         const std::string& path = paths_[page.file];
         try {
-            return decoders_->run("DICOM", decodeDicomFrameInWorker, pathForWorker(path), page.frame);
+            // A worker keeps the working folder that it started in.
+            return decoders_->run("DICOM", decodeDicomFrameInWorker, absolutePath(path), page.frame);
         } catch (const Error& error) {
             throw paths_.size() > 1 ? error.withContext(fileNameOf(path)) : error;
         }
@@ -127,7 +122,7 @@ DicomFiles openDicomFiles(std::span<const std::string> paths)
     std::vector<std::future<DicomHeader>> pending;
     for (const std::string& path : paths)
         pending.push_back(
-            reading.run([&] { return decoders->run("DICOM", readDicomHeaderInWorker, pathForWorker(path)); }));
+            reading.run([&] { return decoders->run("DICOM", readDicomHeaderInWorker, absolutePath(path)); }));
 
     DicomFiles files;
     std::vector<std::string> images;
@@ -152,7 +147,7 @@ DicomFiles openDicomFiles(std::span<const std::string> paths)
 OpenedFile openDicom(const std::string& path)
 {
     const std::shared_ptr<DecoderPool> decoders = DecoderPool::shared();
-    const DicomHeader header = decoders->run("DICOM", readDicomHeaderInWorker, pathForWorker(path));
+    const DicomHeader header = decoders->run("DICOM", readDicomHeaderInWorker, absolutePath(path));
     if (header.frames.empty())
         throw Error(ErrorKind::File, "this DICOM file holds no image. For a DICOMDIR, open the folder that it is in");
     return openDicomImages({path}, {&header, 1});

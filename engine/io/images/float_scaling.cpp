@@ -1,6 +1,7 @@
 #include "engine/io/images/float_scaling.h"
 
 #include "engine/platform/file_system.h"
+
 #include <algorithm>
 
 namespace ocellus::io {

@@ -1,8 +1,7 @@
 #include "engine/io/tables/results_writer.h"
 
-#include "engine/data/mosaic.h"
-
 #include "engine/analysis/quantities.h"
+#include "engine/data/mosaic.h"
 #include "engine/data/results_format.h"
 #include "engine/io/byte_reader.h"
 #include "engine/io/tables/json_text.h"

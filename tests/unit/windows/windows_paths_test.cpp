@@ -1,5 +1,4 @@
 #include "engine/base/paths.h"
-
 #include "engine/platform/file_system.h"
 #include "engine/platform/user_folders.h"
 #include "tests/support/suite.h"
