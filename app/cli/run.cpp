@@ -10,6 +10,7 @@
 #include "engine/ops/operation.h"
 #include "engine/platform/interruption.h"
 #include "engine/runtime/executor.h"
+#include "engine/runtime/setting_file_cache.h"
 #include "engine/shards/sharded_run.h"
 #include "engine/shards/sharding.h"
 #include "ui/preferences/preferences.h"
@@ -179,6 +180,8 @@ void run(const RunOptions& options, const std::stop_token& stop)
     const batch::Batch batch = selectedShardOf(options.batchOf(document, live.get()), options);
     const std::optional<std::size_t> memoryLimit = options.memoryLimit();
     live ? live->check(batch) : batch::checkBatch(batch);
+    // A bad file of weights or the like is refused before the self-test, which can take a minute.
+    runtime::SettingFileCache().withFilesRead(batch.pipeline);
     const std::optional<shards::ShardedRun> resumable =
         options.resumes ? std::optional(shards::ShardedRun(batch, shards::shardCountForResume(batch.frames)))
                         : std::nullopt;

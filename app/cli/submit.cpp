@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "engine/base/text.h"
+#include "engine/runtime/setting_file_cache.h"
 #include "engine/shards/submission.h"
 
 #include <fmt/ranges.h>
@@ -40,6 +41,7 @@ void submit(const SubmitOptions& options, const std::stop_token& stop)
     checkSuitsShards(options.run);
     const batch::Batch batch = options.run.batchOf(options.run.document());
     batch::checkBatch(batch);
+    runtime::SettingFileCache().withFilesRead(batch.pipeline); // So that no job waits in the queue only to fail
     Console console(options.run.quiet);
     shards::ShardedRun run(batch, std::min(options.shards, batch.frames.size()));
     const shards::slurm::Options sbatchOptions = sbatchOptionsOf(options, console);

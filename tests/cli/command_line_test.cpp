@@ -130,6 +130,8 @@ private Q_SLOTS:
         row("run a.png --out nowhere/b.npy", 1, "\"nowhere/b.npy\": its folder does not exist");
         row("run a.png --step convolve weights=absent.csv", 1, "absent.csv");
         row("run a.png --step convolve weights=a.png", 2, "weights must be text");
+        row("run a.png --device abacus --step convolve weights=a.png", 2, "weights must be text");
+        row("run a.png --device abacus --step deconvolve psf=absent.tif", 1, "absent.tif");
         row("run a.png --step gaussian sigm=2", 2, "Did you mean \"sigma\"?");
         row("run a.png --out a.png", 2, "is an input");
         row("run a.png --frames 3:4", 2, "--frames must lie within 0:1");
