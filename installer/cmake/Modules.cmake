@@ -18,6 +18,15 @@ function(ocellus_include_root output folder)
     set(${output} ${root} PARENT_SCOPE)
 endfunction()
 
+# Makes what moc generates part of the unity build. CMake 3.25 compiles it alone, which parses Qt's headers again.
+function(join_moc_output target)
+    set(moc_output ${CMAKE_CURRENT_BINARY_DIR}/${target}_autogen/mocs_compilation.cpp)
+    set_source_files_properties(${moc_output} PROPERTIES HEADER_FILE_ONLY ON)
+    file(CONFIGURE OUTPUT ${target}_moc.cpp CONTENT "#include \"@moc_output@\"\n" @ONLY)
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${target}_moc.cpp)
+    set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/${target}_moc.cpp PROPERTIES SKIP_AUTOGEN ON)
+endfunction()
+
 # ocellus_module(FOLDER [QT] [PUBLIC library...] [PRIVATE library...])
 #
 # Makes the sources of the folder engine/base, except a main.cpp and test suites, into the library engine_base. Only
@@ -35,6 +44,9 @@ function(ocellus_module folder)
     target_include_directories(${target} PUBLIC ${include_root})
     target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
     set_target_properties(${target} PROPERTIES AUTOMOC ${arg_QT})
+    if(arg_QT AND CMAKE_UNITY_BUILD)
+        join_moc_output(${target})
+    endif()
 endfunction()
 
 # ocellus_embed(TARGET FUNCTION FILE...)
