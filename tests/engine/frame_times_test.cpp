@@ -103,6 +103,17 @@ private Q_SLOTS:
         }
     }
 
+    void gapsAreExactWhenEachFrameTakesOneTick()
+    {
+        const std::vector periods = periodsWithout(600'000, {3, 4, 31, 25'000, 550'000});
+        io::TimeStamps stamps{.resolution = 0.001, .statedRate = 1000};
+        for (const int period : periods)
+            stamps.seconds.push_back(period / 1000.0);
+        const io::FrameTimes times(stamps);
+        for (int i = 0; i < times.count(); ++i)
+            QCOMPARE(times.frameOf({}, i).origin.droppedBefore, periods[i] - i);
+    }
+
     void variableRateKeepsItsOwnTimes()
     {
         const std::vector seconds{0.0, 0.033, 0.05, 0.111, 0.139, 0.2, 0.245, 0.27};

@@ -11,6 +11,7 @@ namespace {
 
 constexpr double millisecond = 1e-3;
 constexpr double tickEpsilon = 0.01;
+constexpr double rateError = 1e-6; // Headers hold the rate as a rounded fraction.
 
 /// The share of intervals that may be outliers.
 constexpr double outlierFraction = 0.1;
@@ -47,7 +48,6 @@ double resolutionOf(const TimeStamps& stamps)
 /// frame, which starts within `maxPhase` of 0. Empty if a stamp fits no period.
 std::vector<double> assignPeriods(std::span<const double> ticks, double period, double maxPhase)
 {
-    constexpr double rateError = 1e-6; // Headers hold the rate as a rounded fraction.
     constexpr double halfTick = 0.5 + tickEpsilon;
     double earliest = -maxPhase;
     double latest = maxPhase;
@@ -67,11 +67,17 @@ std::vector<double> assignPeriods(std::span<const double> ticks, double period, 
 /// Empty if the stated period does not explain the stamps.
 std::vector<double> periodsAtStatedRate(std::span<const double> ticks, double period)
 {
-    // Most files start exactly on a tick, which settles gaps that rounding would leave ambiguous.
-    std::vector<double> periods = assignPeriods(ticks, period, 0);
-    std::vector<double> shifted = assignPeriods(ticks, period, 0.5);
-    if (periods.empty() || (!shifted.empty() && shifted.back() < periods.back()))
-        periods = std::move(shifted);
+    std::vector<double> periods;
+    if (std::abs(period - 1) <= rateError && std::ranges::adjacent_find(ticks) == ticks.end()) {
+        // Each tick is a frame, so no part of a gap comes from rounding.
+        std::ranges::transform(ticks, std::back_inserter(periods), [](double tick) { return std::round(tick); });
+    } else {
+        // Most files start exactly on a tick, which settles gaps that rounding would leave ambiguous.
+        periods = assignPeriods(ticks, period, 0);
+        std::vector<double> shifted = assignPeriods(ticks, period, 0.5);
+        if (periods.empty() || (!shifted.empty() && shifted.back() < periods.back()))
+            periods = std::move(shifted);
+    }
     // A video that keeps only every n-th frame has a lower rate, and no gaps.
     return !periods.empty() && shortestUsualInterval(intervalsOf(periods)) == 1 ? periods : std::vector<double>();
 }
