@@ -56,4 +56,15 @@ std::string kernelSource(std::string_view file)
     return source;
 }
 
+const std::string& kernelSourcesDigest()
+{
+    static const std::string digest = [] {
+        std::string all;
+        for (const EmbeddedFile& file : kernelFiles())
+            all += file.text;
+        return digestOf(all);
+    }();
+    return digest;
+}
+
 } // namespace ocellus::opencl

@@ -9,4 +9,7 @@ namespace ocellus::opencl {
 /// paths. #line directives keep the compiler's messages pointing at the original files.
 std::string kernelSource(std::string_view file);
 
+/// Changes when any embedded kernel file does.
+const std::string& kernelSourcesDigest();
+
 } // namespace ocellus::opencl

@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "engine/base/version.h"
+#include "engine/opencl/kernel_source.h"
 #include "engine/platform/cache_entry.h"
 #include "engine/platform/environment.h"
 #include "engine/platform/user_folders.h"
@@ -20,7 +21,9 @@ constexpr int layoutVersion = 2;
 
 std::string fileOf(const std::string& key)
 {
-    return platform::cacheFolder("devices") + "/" + digestOf(fmt::format("{}\n{}\n{}", version(), layoutVersion, key));
+    // Kernels change within a version too, and a mended one must get another test.
+    return platform::cacheFolder("devices") + "/" +
+           digestOf(fmt::format("{}\n{}\n{}\n{}", version(), opencl::kernelSourcesDigest(), layoutVersion, key));
 }
 
 /// Each cluster job has a different environment, so entries would otherwise pile up.
