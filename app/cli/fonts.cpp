@@ -13,6 +13,7 @@ std::shared_ptr<void> loadFonts()
     // A desktop platform theme would try to connect to a display.
     qputenv("QT_QPA_PLATFORM", platform::conventions().qtPlatformWithoutWindow);
     qunsetenv("QT_QPA_PLATFORMTHEME");
+    qputenv("LC_ALL", "C.UTF-8"); // Otherwise Qt warns of the plain C locale, which batch jobs often have.
 
     QLoggingCategory::setFilterRules("qt.qpa.*=false"); // Its warnings are about screens, and none is used.
 
