@@ -4,6 +4,9 @@
 #include "engine/diagnostics/samples/scenes.h"
 
 #include <QCoreApplication>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
 
 namespace ocellus::test {
 
@@ -39,6 +42,28 @@ ProcessResult CommandLineFixture::finish(QProcess& process)
 ProcessResult CommandLineFixture::cli(const QString& arguments, const QStringList& variables) const
 {
     return finish(*start("ocellus-cli " + arguments, variables));
+}
+
+QString CommandLineFixture::deviceOfPoclDriver(const QString& driver) const
+{
+    const QJsonDocument listing = QJsonDocument::fromJson(cli("devices --json", {"POCL_DEVICES=" + driver}).output);
+    for (const QJsonValue device : listing.array()) {
+        if (device["platform"] == "Portable Computing Language")
+            return device["name"].toString().section(' ', 0, 0);
+    }
+    throw Error(ErrorKind::Device, "PoCL has no driver \"{}\"", driver.toStdString());
+}
+
+QString CommandLineFixture::serialDevice() const
+{
+    static const QString name = deviceOfPoclDriver("basic");
+    return name;
+}
+
+QString CommandLineFixture::parallelDevice() const
+{
+    static const QString name = deviceOfPoclDriver("pthread");
+    return name;
 }
 
 void CommandLineFixture::writeDriftingDroplets(const QString& name, int frames) const

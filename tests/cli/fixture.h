@@ -18,6 +18,8 @@ class CommandLineFixture : public QObject {
 
     std::unique_ptr<TempDir> tempDir_;
 
+    QString deviceOfPoclDriver(const QString& driver) const;
+
 protected:
     const TempDir& tempDir() const { return *tempDir_; }
 
@@ -25,6 +27,10 @@ protected:
     std::unique_ptr<QProcess> start(const QString& command, const QStringList& variables = {}) const;
     static ProcessResult finish(QProcess& process);
     ProcessResult cli(const QString& arguments, const QStringList& variables = {}) const;
+
+    /// The start of the names of PoCL's devices for one thread and for many, which differ between its releases.
+    QString serialDevice() const;
+    QString parallelDevice() const;
 
     /// Writes a video or stack in which two droplets drift. One is missing from every fourth frame.
     void writeDriftingDroplets(const QString& name, int frames) const;

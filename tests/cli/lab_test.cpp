@@ -35,7 +35,8 @@ private Q_SLOTS:
             QSKIP("The driver does not see POCL_DEVICES");
         cli("example sharpen");
         const ProcessResult outcome =
-            cli("run a.png --step kernel file=sharpen/sharpen.cl --verify --device pthread", {"POCL_DEVICES=pthread"});
+            cli("run a.png --step kernel file=sharpen/sharpen.cl --verify --device " + parallelDevice(),
+                {"POCL_DEVICES=pthread"});
         VERIFY_CONTAINS(outcome.report, "exit 0");
         VERIFY_CONTAINS(outcome.report, "Step 1, kernel, is unchecked");
     }

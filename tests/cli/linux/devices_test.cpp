@@ -76,7 +76,7 @@ private Q_SLOTS:
         for (const QJsonValue family : families)
             QVERIFY2(!family["passed"].toBool(), qPrintable(family["family"].toString()));
         VERIFY_CONTAINS(cli("run a.png", ownCache).report, "exit 3: Error: No OpenCL device passed its self-test");
-        VERIFY_CONTAINS(cli("run a.png --device 0", ownCache).report, "exit 0: Warning: pthread");
+        VERIFY_CONTAINS(cli("run a.png --device 0", ownCache).report, "exit 0: Warning: " + parallelDevice());
     }
 
     void autoSkipsFaultyDevice_data()
@@ -96,18 +96,19 @@ private Q_SLOTS:
         QFETCH(const QString, fault);
         QFETCH(const QString, words);
         // Of two equally fast devices, the first is preferred.
-        const ProcessResult outcome = cli("run a.png --step circles", faulty(fault) << "POCL_DEVICES=basic pthread"
-                                                                                    << "POCL_MAX_PTHREAD_COUNT=1"
-                                                                                    << "FAULT_DEVICE=basic");
-        VERIFY_CONTAINS(outcome.report, "exit 0: Warning: basic");
+        const ProcessResult outcome =
+            cli("run a.png --step circles", faulty(fault) << "POCL_DEVICES=basic pthread"
+                                                          << "POCL_MAX_PTHREAD_COUNT=1"
+                                                          << "FAULT_DEVICE=" + serialDevice());
+        VERIFY_CONTAINS(outcome.report, "exit 0: Warning: " + serialDevice());
         VERIFY_CONTAINS(outcome.report, words);
-        VERIFY_CONTAINS(outcome.report, "Device: pthread");
+        VERIFY_CONTAINS(outcome.report, "Device: " + parallelDevice());
         QCOMPARE(outcome.output.count(",circle,"), 1);
     }
 
     void namedDeviceThatHangsIsRefused()
     {
-        VERIFY_CONTAINS(cli("run a.png --device basic", faulty("hang") << "OCELLUS_PROBE_SECONDS=6").report,
+        VERIFY_CONTAINS(cli("run a.png --device " + serialDevice(), faulty("hang") << "OCELLUS_PROBE_SECONDS=6").report,
                         "cannot be used: transfers: its driver did not finish within 6 s");
     }
 
@@ -115,7 +116,8 @@ private Q_SLOTS:
     {
         tempDir().write("b.npy", "earlier");
         const ProcessResult outcome =
-            cli("run a.png --step gaussian --verify --device basic --out b.npy --difference d.npy", faulty("zeros"));
+            cli("run a.png --step gaussian --verify --out b.npy --difference d.npy --device " + serialDevice(),
+                faulty("zeros"));
         VERIFY_CONTAINS(outcome.report, "exit 4");
         VERIFY_CONTAINS(outcome.report, "Step 1, gaussian, differs: on frame 0, largest error");
         VERIFY_CONTAINS(outcome.report, "all zeros");
@@ -127,10 +129,11 @@ private Q_SLOTS:
     void kernelIsCheckedAgainstAnotherDevice()
     {
         cli("example sharpen .");
-        const ProcessResult outcome = cli("run a.png --step kernel file=sharpen.cl --verify --device basic",
-                                          faulty("idle") << "FAULT_DEVICE=basic");
+        const ProcessResult outcome = cli("run a.png --step kernel file=sharpen.cl --verify --device " + serialDevice(),
+                                          faulty("idle") << "FAULT_DEVICE=" + serialDevice());
         VERIFY_CONTAINS(outcome.report, "exit 4");
-        VERIFY_CONTAINS(outcome.report, "all zeros, as when a kernel never ran or wrote elsewhere (against pthread");
+        VERIFY_CONTAINS(outcome.report,
+                        "all zeros, as when a kernel never ran or wrote elsewhere (against " + parallelDevice());
     }
 
     void failedAllocationFallsBackToTiles()
@@ -173,7 +176,7 @@ private Q_SLOTS:
     void multiDeviceRunEqualsSingleDeviceRun()
     {
         writeClip();
-        const QJsonObject one = resultsOf("--device basic", onlyPocl());
+        const QJsonObject one = resultsOf("--device " + serialDevice(), onlyPocl());
         const QJsonObject both = resultsOf("--device all --trace t.json", onlyPocl());
         QCOMPARE(both["frames"].toArray().size(), 40);
         QCOMPARE(both["frames"], one["frames"]);
@@ -202,7 +205,7 @@ private Q_SLOTS:
             const int side = n < 5 ? 200 : 50 - n;
             tempDir().write(QString("shots/%1.png").arg(n), randomImage({side, side}, SampleType::UInt8));
         }
-        for (const QString devices : {"basic", "all"}) {
+        for (const QString& devices : {serialDevice(), QString("all")}) {
             const ProcessResult outcome =
                 cli("run shots --step crop x=100 --step circles --device " + devices, onlyPocl());
             VERIFY_CONTAINS(outcome.report, "exit 2");
@@ -213,11 +216,11 @@ private Q_SLOTS:
     void failedDevicesFramesAreRescheduled()
     {
         writeClip();
-        const QJsonObject expected = resultsOf("--device basic", onlyPocl());
+        const QJsonObject expected = resultsOf("--device " + serialDevice(), onlyPocl());
         const QStringList failing = faulty("loss") << "FAULT_AFTER=3";
-        const ProcessResult outcome =
-            cli("run clip.mp4 --step noise --step circles --results r.json --device basic,pthread",
-                failing + QStringList{"FAULT_DEVICE=basic"});
+        const ProcessResult outcome = cli("run clip.mp4 --step noise --step circles --results r.json --device " +
+                                              serialDevice() + "," + parallelDevice(),
+                                          failing + QStringList{"FAULT_DEVICE=" + serialDevice()});
         VERIFY_CONTAINS(outcome.report, "exit 0");
         VERIFY_CONTAINS(outcome.report, "failed, so its frames go to the other devices");
         QCOMPARE(QJsonDocument::fromJson(tempDir().read("r.json"))["frames"], expected["frames"]);

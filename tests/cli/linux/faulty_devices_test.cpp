@@ -58,13 +58,14 @@ private Q_SLOTS:
     void firstRunSelfTestsOnlyThePipelinesKernels()
     {
         writeFortyCircles();
-        const QStringList firstLoses = withFault("lose", "basic pthread") << "FAULT_DEVICE=basic";
-        VERIFY_CONTAINS(cli("run a.png --step invert --out b.png", firstLoses).report, "exit 0: Device: basic");
+        const QStringList firstLoses = withFault("lose", "basic pthread") << "FAULT_DEVICE=" + serialDevice();
+        VERIFY_CONTAINS(cli("run a.png --step invert --out b.png", firstLoses).report,
+                        "exit 0: Device: " + serialDevice());
         const ProcessResult outcome = cli("run forty.png --step circles", firstLoses);
-        VERIFY_CONTAINS(outcome.report, "exit 0: Warning: basic");
-        VERIFY_CONTAINS(outcome.report, "Device: pthread");
+        VERIFY_CONTAINS(outcome.report, "exit 0: Warning: " + serialDevice());
+        VERIFY_CONTAINS(outcome.report, "Device: " + parallelDevice());
         QCOMPARE(outcome.output.count(",circle,"), 40);
-        VERIFY_CONTAINS(cli("run a.png --step circles --device basic", firstLoses).report,
+        VERIFY_CONTAINS(cli("run a.png --step circles --device " + serialDevice(), firstLoses).report,
                         "failed its self-test: circles");
     }
 
@@ -84,11 +85,11 @@ private Q_SLOTS:
 
     void gpuWithOpenCl11IsNamedAndNeverUsed()
     {
-        const QStringList old = withFault("clover", "basic pthread") << "FAULT_DEVICE=basic";
+        const QStringList old = withFault("clover", "basic pthread") << "FAULT_DEVICE=" + serialDevice();
         const ProcessResult automatic = cli("run a.png", old);
-        VERIFY_CONTAINS(automatic.report, "exit 0: Warning: basic");
+        VERIFY_CONTAINS(automatic.report, "exit 0: Warning: " + serialDevice());
         VERIFY_CONTAINS(automatic.report, "has only OpenCL 1.1 Mesa 22.3.6, and Ocellus needs OpenCL 1.2");
-        VERIFY_CONTAINS(automatic.report, "Device: pthread");
+        VERIFY_CONTAINS(automatic.report, "Device: " + parallelDevice());
         for (const ProcessResult& refused : {cli("run a.png --device gpu", old), cli("run a.png --require-gpu", old),
                                              cli("run a.png", withFault("clover"))}) {
             VERIFY_CONTAINS(refused.report, "exit 3");

@@ -85,10 +85,10 @@ private Q_SLOTS:
         const QStringList fakeGpu{"OPENCL_LAYERS=" OCELLUS_FAULTY_LAYER, "FAULT=gpu", "SLURM_JOB_GPUS=0",
                                   "SLURM_SHARDS_ON_NODE=1"};
         const QString job = "--shards 1 --wait -- a.png --results all.csv ";
-        const QString without = submit(job + "--device pthread", fakeGpu).report;
+        const QString without = submit(job + "--device " + parallelDevice(), fakeGpu).report;
         VERIFY_CONTAINS(without, "No GPU is requested from Slurm");
         VERIFY_CONTAINS(without, "Shard 0: Error: No OpenCL device");
-        VERIFY_CONTAINS(submit(job + "--device pthread --require-gpu", fakeGpu).report, "exit 0: ");
+        VERIFY_CONTAINS(submit(job + "--require-gpu --device " + parallelDevice(), fakeGpu).report, "exit 0: ");
     }
 
     void sbatchErrorsAreReported()
