@@ -42,6 +42,15 @@ class LabTest : public WindowFixture {
         QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 1, timeoutMs);
     }
 
+    /// QScintilla 2.14's own annotation() returns a buffer that it never fills.
+    QByteArray annotationAt(int line) const
+    {
+        const auto index = static_cast<unsigned long>(line - 1);
+        QByteArray text(editor().SendScintilla(QsciScintilla::SCI_ANNOTATIONGETTEXT, index), '\0');
+        editor().SendScintilla(QsciScintilla::SCI_ANNOTATIONGETTEXT, index, static_cast<void*>(text.data()));
+        return text;
+    }
+
     void replaceLine(int line, const QString& text) const
     {
         editor().setCursorPosition(line - 1, 0);
@@ -62,14 +71,14 @@ private Q_SLOTS:
     {
         openKernel();
         replaceLine(3, "    out[i] = oops;");
-        QTRY_VERIFY_WITH_TIMEOUT(editor().annotation(2).contains("undeclared identifier"), timeoutMs);
+        QTRY_VERIFY_WITH_TIMEOUT(annotationAt(3).contains("undeclared identifier"), timeoutMs);
         QVERIFY(user().waitForText("line 3, column 14") && editor().markersAtLine(2) != 0 &&
                 editor().markersAtLine(1) == 0);
         QCOMPARE(shownValue(), 1);
 
         replaceLine(3, "    out[i] = 40 + level;");
         QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 41, timeoutMs);
-        QVERIFY(editor().annotation(2).isEmpty() && tempDir().read("k.cl") == source);
+        QVERIFY(annotationAt(3).isEmpty() && tempDir().read("k.cl") == source);
         user().exportAs("Filtered", tempDir().path("typed.npy"));
         QCOMPARE(tempDir().readImage("typed.npy").at(0, 0), 41);
         QTest::keyClick(&editor(), Qt::Key_S, Qt::ControlModifier);
