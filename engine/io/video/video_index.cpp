@@ -158,7 +158,8 @@ std::vector<std::int64_t> decodedStamps(const std::string& path)
         std::count(firstMissing, stamps.end(), AV_NOPTS_VALUE) < stamps.end() - firstMissing)
         return stamps;
     std::vector<std::int64_t> intervals;
-    std::transform(stamps.begin() + 1, firstMissing, stamps.begin(), std::back_inserter(intervals), av_sat_sub64);
+    for (auto stamp = stamps.begin() + 1; stamp != firstMissing; ++stamp)
+        intervals.push_back(av_sat_sub64(*stamp, *std::prev(stamp)));
     const auto median = intervals.begin() + (std::ssize(intervals) - 1) / 2;
     std::ranges::nth_element(intervals, median);
     for (auto stamp = firstMissing; stamp != stamps.end(); ++stamp)
