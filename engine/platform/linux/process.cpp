@@ -9,6 +9,7 @@
 #include <sys/resource.h>
 
 #include <csignal>
+#include <list>
 #include <mutex>
 
 namespace ocellus::platform {
@@ -65,13 +66,19 @@ std::optional<ProgramOutput> runSlurmProgram(const std::string& name, std::span<
     const auto path = bp::search_path(name);
     if (path.empty())
         return std::nullopt;
-    bp::environment variables;
+    // Boost 1.74's own environment class reads past the end of short entries.
+    std::list<std::string> entries;
+    std::vector<char*> variables;
+    variables.reserve(environment.size() + 1);
     for (const auto& [variable, value] : environment)
-        variables[variable] = value;
+        variables.push_back(entries.emplace_back(fmt::format("{}={}", variable, value)).data());
+    variables.push_back(nullptr);
+    const auto setEnvironment = [&variables](auto& executor) { executor.env = variables.data(); };
     bp::pipe output = makePipe();
     bp::pipe errors = makePipe();
-    bp::child child = launch(path, bp::args(std::vector(arguments.begin(), arguments.end())), variables,
-                             bp::std_in<bp::null, bp::std_out> output, bp::std_err > errors);
+    bp::child child =
+        launch(path, bp::args(std::vector(arguments.begin(), arguments.end())), bp::extend::on_setup(setEnvironment),
+               bp::std_in<bp::null, bp::std_out> output, bp::std_err > errors);
 
     // Read both at once, or the program could block on the one that is full.
     TaskQueue reader;
