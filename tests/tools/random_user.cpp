@@ -2,6 +2,7 @@
 //
 // The seed fixes the choices but not the timing of results, so each action is logged as it happens.
 
+#include "engine/diagnostics/samples/cells.h"
 #include "engine/diagnostics/samples/scenes.h"
 #include "tests/support/tables.h"
 #include "tests/support/temp_dir.h"
@@ -80,6 +81,12 @@ private:
         writeDroplets("droplets.png");
         tempDir_.write("clip.mp4", clip);
         tempDir_.write("stack.tif", stack);
+        tempDir_.write("cells.tif", samples::drawCells({160, 120}, samples::scatterCells({160, 120}, 12, 1), 1));
+        const Image scene = samples::drawDeadLeaves({420, 160}, 1);
+        std::vector<Image> tiles;
+        for (const int left : {0, 110, 220})
+            tiles.push_back(scene.cropped({left, 0, left + 200, 160}));
+        tempDir_.write("tiles.tif", tiles);
         tempDir_.write("speck.png", samples::drawDeadLeaves({3, 2}, 1));
         tempDir_.write("damaged.png", tempDir_.read("droplets.png").first(200));
     }
@@ -142,19 +149,27 @@ private:
     {
         user_.window().show();
         if (auto* dialog = qobject_cast<QFileDialog*>(&activeWindow()))
-            return answer(*dialog);
-        if (auto* menu = qobject_cast<QMenu*>(&activeWindow()))
-            return chooseIn(*menu);
+            answer(*dialog);
+        else if (auto* menu = qobject_cast<QMenu*>(&activeWindow()))
+            chooseIn(*menu);
+        else
+            actInWindow();
+    }
+
+    void actInWindow()
+    {
         const bool isInDialog = &activeWindow() != &user_.window();
         if (isInDialog && oneIn(4)) {
             logAction(activeWindow().windowTitle(), "is left");
-            return QTest::keyClick(&activeWindow(), oneIn(2) ? Qt::Key_Escape : Qt::Key_Return);
+            QTest::keyClick(&activeWindow(), oneIn(2) ? Qt::Key_Escape : Qt::Key_Return);
+            return;
         }
         using Action = void (RandomUser::*)();
-        constexpr std::array<Action, 12> actions{&RandomUser::click,        &RandomUser::click,   &RandomUser::type,
+        constexpr std::array<Action, 14> actions{&RandomUser::click,        &RandomUser::click,   &RandomUser::type,
                                                  &RandomUser::choose,       &RandomUser::slide,   &RandomUser::pressKey,
                                                  &RandomUser::dragAnywhere, &RandomUser::command, &RandomUser::command,
-                                                 &RandomUser::useTool,      &RandomUser::undo,    &RandomUser::drop};
+                                                 &RandomUser::useTool,      &RandomUser::undo,    &RandomUser::drop,
+                                                 &RandomUser::addStep,      &RandomUser::addStep};
         constexpr std::size_t countForDialogs = 7;
         (this->*pick(std::span(actions).first(isInDialog ? countForDialogs : actions.size())))();
     }
@@ -233,11 +248,23 @@ private:
 
     void useTool()
     {
-        const Qt::Key tool =
-            pick(std::array{Qt::Key_V, Qt::Key_U, Qt::Key_R, Qt::Key_Y, Qt::Key_T, Qt::Key_D, Qt::Key_D});
+        const Qt::Key tool = pick(std::array{Qt::Key_V, Qt::Key_U, Qt::Key_I, Qt::Key_R, Qt::Key_E, Qt::Key_Y,
+                                             Qt::Key_X, Qt::Key_T, Qt::Key_D, Qt::Key_D, Qt::Key_J});
         logAction("tool", QKeySequence(tool).toString());
         QTest::keyClick(&user_.window(), tool);
         dragOn(any<panels::ImageView>());
+    }
+
+    /// A long pipeline nearly always has a step that cannot run, so it is often emptied first.
+    void addStep()
+    {
+        if (std::ssize(user_.window().workspace().pipeline()) > random_.bounded(5))
+            user_.window().workspace().setPipeline({});
+        const QString label = QString::fromStdString(std::string(pick(ops::catalogue())->label));
+        logAction("adds", label);
+        QTest::keyClick(&user_.window(), Qt::Key_K, Qt::ControlModifier);
+        if (auto* search = qobject_cast<QLineEdit*>(QApplication::focusWidget()))
+            SimulatedUser::enterText(*search, label);
     }
 
     void undo()
@@ -248,8 +275,9 @@ private:
 
     void drop()
     {
-        const QString name =
-            oneIn(2) ? pick(std::array{"droplets.png", "clip.mp4", "stack.tif"}) : pick(tempDir_.names());
+        const QString name = oneIn(2)
+                                 ? pick(std::array{"droplets.png", "clip.mp4", "stack.tif", "cells.tif", "tiles.tif"})
+                                 : pick(tempDir_.names());
         logAction("drops", name);
         user_.drop(tempDir_.path(name));
     }
