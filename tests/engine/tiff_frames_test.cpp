@@ -13,7 +13,7 @@ class TiffFramesTest : public QObject {
 
     using Fields = TiffBuilder::Fields;
 
-    const TiffBuilder tiff_{};
+    const TiffBuilder tiff_;
 
     /// The last sample of each frame.
     static QList<int> framesOf(const TiffBuilder& file, const PlaneSelection& choice = {})

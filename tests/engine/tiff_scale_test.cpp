@@ -14,7 +14,7 @@ class TiffScaleTest : public QObject {
 
     using Fields = TiffBuilder::Fields;
 
-    const TiffBuilder tiff_{};
+    const TiffBuilder tiff_;
 
     /// In micrometres, as "x y z"; empty for none.
     static QString sizeOf(const TiffBuilder& file, int frame = 0)

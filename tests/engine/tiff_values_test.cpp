@@ -15,7 +15,7 @@ class TiffValuesTest : public QObject {
 
     using Fields = TiffBuilder::Fields;
 
-    const TiffBuilder tiff_{};
+    const TiffBuilder tiff_;
 
     /// The samples of a page of 2×1 pixels.
     static QList<float> read(const char* hex, const Fields& fields)

@@ -67,7 +67,8 @@ cl_context contextOf(cl_command_queue queue)
 bool isDue()
 {
     const std::string trigger = variable("FAULT_TRIGGER");
-    return trigger.empty() ? launches++ >= std::atoi(variable("FAULT_AFTER").c_str()) : ::unlink(trigger.c_str()) == 0;
+    return trigger.empty() ? launches++ >= std::strtol(variable("FAULT_AFTER").c_str(), nullptr, 10)
+                           : ::unlink(trigger.c_str()) == 0;
 }
 
 /// The arguments of the kernel that this thread launches next.

@@ -47,7 +47,7 @@ void DeviceController::startSelfTest(const std::set<std::size_t>& families)
 {
     deviceQueue_.post([this, families, discovery = discovery_, spec = deviceSpec_,
                        stop = selfTest_.emplace().get_token()] {
-        const auto end = [&](auto action) {
+        const auto end = [&](const auto& action) {
             model::postTo(this, [this, stop, action] {
                 if (stop.stop_requested())
                     return;

@@ -204,7 +204,7 @@ void PreviewController::requestPreview()
         devices_.deferUntilReady([this] { requestTimer_.start(); }))
         return;
     // Show the result of an older request if nothing newer has arrived, so that the image updates during a drag.
-    const auto ifNotStale = [this, request = lastRequest_](auto show) {
+    const auto ifNotStale = [this, request = lastRequest_](const auto& show) {
         model::postTo(this, [this, request, show] {
             if (request > lastAnswered_) {
                 lastAnswered_ = request;
@@ -342,7 +342,7 @@ void PreviewController::previewRegionFirst(runtime::Job quick, runtime::Job whol
 void PreviewController::addPreviewCallbacks(runtime::Job& job)
 {
     stepTimes_.clear();
-    const auto ifLatest = [this, request = lastRequest_](auto action) {
+    const auto ifLatest = [this, request = lastRequest_](const auto& action) {
         model::postTo(this, [this, request, action] {
             if (request == lastRequest_)
                 action();

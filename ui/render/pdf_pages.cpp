@@ -3,14 +3,14 @@
 namespace ocellus::render {
 namespace {
 
-constexpr double margin = 50, bottom = 786;
+constexpr double bottom = 786;
 constexpr TextStyle body{9};
 constexpr double leading = 1.45;
 
 } // namespace
 
 PdfPages::PdfPages(QIODevice& device, const QString& title, const QString& creator)
-    : writer_(&device), title_(creator + "  ·  " + title), top_(margin)
+    : writer_(&device), title_(creator + "  ·  " + title)
 {
     constexpr int pointsPerInch = 72;
     constexpr int dotsPerPoint = 10;

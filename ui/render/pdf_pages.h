@@ -39,13 +39,15 @@ public:
     static constexpr QColor grey{0x55, 0x55, 0x55}, faint{0xCC, 0xCC, 0xCC};
 
 private:
+    static constexpr double margin = 50;
+
     void paintFooter();
 
     QPdfWriter writer_;
     QPainter painter_;
     QString title_;
     int number_ = 1;
-    double top_;
+    double top_ = margin;
 };
 
 } // namespace ocellus::render

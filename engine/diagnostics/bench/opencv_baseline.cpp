@@ -251,7 +251,8 @@ try {
     cv::UMat input;
     cv::UMat output;
     inputFrom(image).copyTo(input);
-    const OpenCvBaseline copy = baseline; // Its buffers must be released before the context.
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): its buffers must be released before the context
+    const OpenCvBaseline copy = baseline;
     return timeUnlessStopped(
         [&] {
             copy.run(input, output);

@@ -7,8 +7,8 @@
 #include <stop_token>
 
 namespace cv {
-class _InputArray;  // NOLINT(bugprone-reserved-identifier): OpenCV's own name
-class _OutputArray; // NOLINT(bugprone-reserved-identifier)
+class _InputArray;  // NOLINT(*-identifier*): OpenCV's own name
+class _OutputArray; // NOLINT(*-identifier*)
 } // namespace cv
 
 namespace ocellus::opencl {

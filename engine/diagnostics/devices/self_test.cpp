@@ -130,7 +130,7 @@ std::optional<FamilyResult> knownFailureOf(const opencl::DeviceInfo& device)
     if (loadCachedResult(key))
         return std::nullopt;
     platform::Worker worker;
-    const FamilyResult first = testInWorker(worker, device, 0, {probeTimeout()});
+    FamilyResult first = testInWorker(worker, device, 0, {probeTimeout()});
     if (!first.fault.empty())
         return first;
     storeCachedResult(key, {});

@@ -14,7 +14,7 @@ const cv::Vec3f backgroundColour(22, 40, 58);
 
 /// Blends `colourAt(pixel)` in where the signed `distanceAt(pixel)` is negative, with an edge one pixel soft.
 template <typename Distance, typename Colour>
-void paint(cv::Mat3f& canvas, const cv::Rect2f& bounds, Distance distanceAt, Colour colourAt)
+void paint(cv::Mat3f& canvas, const cv::Rect2f& bounds, Distance distanceAt, const Colour& colourAt)
 {
     const cv::Rect area = (cv::Rect(bounds) - cv::Point(3, 3) + cv::Size(6, 6)) & cv::Rect({}, canvas.size());
     for (int y = area.y; y < area.br().y; ++y) {

@@ -145,10 +145,10 @@ EncodedFrame convertForVideo(const Image& image, const Allocator& allocate)
     const std::size_t lumaBytes = Shape{size.width, size.height}.pixels();
     const Memory memory = allocate(lumaBytes * 3 / 2 + AV_INPUT_BUFFER_PADDING_SIZE);
     auto* luma = reinterpret_cast<std::uint8_t*>(memory.get());
-    const YuvImage yuv{{size},
-                       {luma, luma + lumaBytes, luma + lumaBytes * 5 / 4},
-                       {size.width, size.width / 2, size.width / 2},
-                       memory};
+    YuvImage yuv{{size},
+                 {luma, luma + lumaBytes, luma + lumaBytes * 5 / 4},
+                 {size.width, size.width / 2, size.width / 2},
+                 memory};
     convertToYuv(image, yuv);
     return yuv;
 }

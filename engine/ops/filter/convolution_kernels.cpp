@@ -66,7 +66,7 @@ std::optional<opencl::Program> denseProgram(const opencl::Recorder& recorder, Sa
     for (const auto& [longestSide, section] : forms) {
         if (std::max(weights.width, weights.height) > longestSide)
             continue;
-        const opencl::Program program = programFor(recorder, section, type, weights, border);
+        opencl::Program program = programFor(recorder, section, type, weights, border);
         const Size tile{ceilDiv(program.parameter("TILE_X") + weights.width - 1, program.parameter("RUN")) *
                             program.parameter("RUN"),
                         program.parameter("TILE_Y") + weights.height - 1};
@@ -95,7 +95,7 @@ std::optional<opencl::Program> stripProgram(const opencl::Recorder& recorder, co
     const std::size_t section = std::max(side / 2 - 1, 0);
     if (section >= sections.size())
         return std::nullopt;
-    const opencl::Program program =
+    opencl::Program program =
         recorder.program(sections.at(section), {opencl::sampleDefine(input.type),
                                                 {"COLUMNS", std::to_string(weights.width)},
                                                 {"TAPS", std::to_string(weights.height)},
@@ -113,7 +113,7 @@ std::optional<opencl::Program> separableProgram(const opencl::Recorder& recorder
     constexpr int longestSmall = 33;
     constexpr int longest = 97; // Both factors must fit the 1,024 bytes that any device allows for arguments
     const int side = std::max(weights.width, weights.height);
-    const opencl::Program program =
+    opencl::Program program =
         programFor(recorder, side <= longestSmall ? "filter/separable.cl#small" : "filter/separable.cl#large", type,
                    weights, border);
     const Size tile{program.parameter("PITCH"), program.parameter("TILE_Y")};

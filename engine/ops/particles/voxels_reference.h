@@ -16,7 +16,7 @@ struct Voxels {
     GridSize size;
     std::vector<Value> values;
 
-    explicit Voxels(GridSize grid, Value fill = {}) : size(grid), values(grid.pixels(), fill) {}
+    explicit Voxels(GridSize grid, const Value& fill = {}) : size(grid), values(grid.pixels(), fill) {}
 
     /// Each voxel gets `valueAt(voxel)`.
     template <typename Function>

@@ -100,7 +100,7 @@ std::vector<LevelSample> levelSamplesOf(const Voxels& image, double saturation)
     const auto count = static_cast<std::uint32_t>(std::min<std::size_t>(image.values.size(), LevelSamples));
     for (std::uint32_t i = 0; i < count; ++i) {
         const auto along = [&](std::uint32_t step, int axis) {
-            return static_cast<int>(std::uint64_t{static_cast<std::uint32_t>(i * step)} * image.size[axis] >> 32U);
+            return static_cast<int>(std::uint64_t{i * step} * image.size[axis] >> 32U);
         };
         const auto [row, x] = std::div(static_cast<int>(i), image.size[0]);
         const Voxel at = count < LevelSamples ? Voxel(x, row % image.size[1], row / image.size[1])

@@ -34,8 +34,10 @@ bool isUnderWine()
 void interrupt(const QProcess& process)
 {
     const platform::OwnedHandle target(::OpenProcess(PROCESS_ALL_ACCESS, FALSE, process.processId()));
+    // NOLINTBEGIN(bugprone-bitwise-pointer-cast): GCC warns of any other cast between function types
     const auto routine =
         std::bit_cast<LPTHREAD_START_ROUTINE>(::GetProcAddress(::GetModuleHandleW(L"kernelbase"), "CtrlRoutine"));
+    // NOLINTEND(bugprone-bitwise-pointer-cast)
     const platform::OwnedHandle thread(::CreateRemoteThread(target.get(), nullptr, 0, routine, nullptr, 0, nullptr));
 }
 
