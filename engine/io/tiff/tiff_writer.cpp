@@ -42,6 +42,8 @@ private:
         try {
             errno = 0;
             calls();
+        } catch (const platform::FileError& error) {
+            throw file().failure(error.what());
         } catch (const Error&) {
             if (errno == 0 && tiff_ && tiff_->lastError().empty())
                 throw;

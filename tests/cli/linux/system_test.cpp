@@ -1,6 +1,8 @@
 #include "tests/cli/fixture.h"
 #include "tests/support/suite.h"
 
+#include <QCoreApplication>
+
 namespace ocellus::test {
 namespace {
 
@@ -24,6 +26,19 @@ private Q_SLOTS:
         VERIFY_CONTAINS(finish(*process).report, "exit 143");
         QCOMPARE(tempDir().names(), QStringList({"a.png", "old.csv"}));
         QCOMPARE(tempDir().read("old.csv"), "old");
+    }
+
+    void mosaicThatCannotBeWrittenNamesTheCause()
+    {
+        // The first run fills the kernel cache, whose files would exceed the limit.
+        const QString run = "run tiles.tif --step stitch pyramid=true --out m.ome.tif";
+        cli("sample tiles");
+        VERIFY_CONTAINS(cli(run).report, "exit 0");
+        QProcess limited;
+        limited.setWorkingDirectory(tempDir().folder());
+        limited.start("sh", {"-c", "ulimit -f 1000; exec \"$0\" " + run,
+                             QCoreApplication::applicationDirPath() + "/ocellus-cli"});
+        VERIFY_CONTAINS(finish(limited).report, "Cannot write \"m.ome.tif\": File too large");
     }
 
     void queueIsReadOnTheClusterThatGetsTheJobs()
