@@ -18,7 +18,7 @@ private Q_SLOTS:
             "camera:w",
             io::openCaptureDevice("lavfi", {"color=c=red:s=64x48:r=20:d=0.5,format=yuyv422,select='n-5'", "Generator"}),
             {});
-        // From version 6, the generator passes frames by reference, and states their rate.
+        // In FFmpeg 7, the generator passes frames by reference, and states their rate.
         const std::string state = stream.state().describe();
         QVERIFY2(state == "64×48 yuyv422" || state == "64×48 wrapped_avframe, 20 frames a second", state.c_str());
         VERIFY_CONTAINS(errorOf([&] { stream.configure({.gain = 2}); }), "v4l2-ctl");
