@@ -44,6 +44,15 @@ ProcessResult CommandLineFixture::cli(const QString& arguments, const QStringLis
     return finish(*start("ocellus-cli " + arguments, variables));
 }
 
+ProcessResult CommandLineFixture::shell(const QString& script, const QStringList& launcher) const
+{
+    QProcess process;
+    process.setWorkingDirectory(tempDir().folder());
+    process.start("env", launcher + QStringList{"bash", "-c", "PATH=$0:$PATH\n" + script,
+                                                QCoreApplication::applicationDirPath()});
+    return finish(process);
+}
+
 QString CommandLineFixture::deviceOfPoclDriver(const QString& driver) const
 {
     const QJsonDocument listing = QJsonDocument::fromJson(cli("devices --json", {"POCL_DEVICES=" + driver}).output);

@@ -28,6 +28,9 @@ protected:
     static ProcessResult finish(QProcess& process);
     ProcessResult cli(const QString& arguments, const QStringList& variables = {}) const;
 
+    /// Runs a Bash script with ocellus-cli on its path. `launcher` is a command that starts the shell, if any.
+    ProcessResult shell(const QString& script, const QStringList& launcher = {}) const;
+
     /// The start of the names of PoCL's devices for one thread and for many, which differ between its releases.
     QString serialDevice() const;
     QString parallelDevice() const;

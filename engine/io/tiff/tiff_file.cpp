@@ -1,9 +1,13 @@
 #include "engine/io/tiff/tiff_file.h"
 
+#include "engine/platform/file_handle.h"
+
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <cstdio>
 #include <memory>
+#include <utility>
 
 namespace ocellus::io {
 namespace {
@@ -52,7 +56,7 @@ Error unsupportedTiff(std::string_view feature)
     return {ErrorKind::File, "it is a kind of TIFF that Ocellus does not read: {}", feature};
 }
 
-TiffFile::TiffFile(const std::string& path, const char* mode)
+TiffFile::TiffFile(const std::string& path, const char* mode) : isWritten_(*mode == 'w')
 {
     const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
                                                                                TIFFOpenOptionsFree);
@@ -71,11 +75,16 @@ TiffFile::~TiffFile()
 
 void TiffFile::require(bool succeeded) const
 {
-    if (!succeeded && tellsOfUnsupportedFeature(lastError_))
+    // libtiff's message for a failed write leaves out the cause, such as a full disk.
+    const std::error_code cause(std::exchange(errno, 0), std::generic_category());
+    if (succeeded)
+        return;
+    if (isWritten_)
+        throw cause ? platform::FileError(cause) : platform::FileError(cause, lastError_);
+    if (tellsOfUnsupportedFeature(lastError_))
         throw unsupportedTiff(lastError_);
-    if (!succeeded)
-        throw Error(ErrorKind::File, "the TIFF is damaged or cut short ({})",
-                    lastError_.empty() ? "no reason given" : lastError_);
+    throw Error(ErrorKind::File, "the TIFF is damaged or cut short ({})",
+                lastError_.empty() ? "no reason given" : lastError_);
 }
 
 std::string_view TiffFile::privateField(std::uint32_t tag) const

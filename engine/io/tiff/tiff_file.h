@@ -32,10 +32,8 @@ public:
 
     TIFF* handle() const { return handle_; }
 
-    /// Empty if there has been none.
-    const std::string& lastError() const { return lastError_; }
-
-    /// Throws libtiff's last error unless `succeeded`.
+    /// Throws libtiff's last error unless `succeeded`, as a FileError if the file is being written. Call it on the
+    /// thread that called libtiff.
     void require(bool succeeded) const;
 
     /// `Value` must be exactly the type that libtiff uses for the tag.
@@ -78,6 +76,7 @@ public:
     }
 
 private:
+    bool isWritten_;
     std::string lastError_;
     TIFF* handle_ = nullptr;
 };

@@ -3,14 +3,12 @@
 #include "engine/base/ordered_queue.h"
 #include "engine/data/mosaic.h"
 #include "engine/data/opencv_view.h"
-#include "engine/platform/file_handle.h"
 #include "engine/platform/host_limits.h"
 #include "engine/platform/scratch_file.h"
 
 #include <opencv2/imgproc.hpp>
 #include <pugixml.hpp>
 
-#include <cerrno>
 #include <sstream>
 
 namespace ocellus::io {
@@ -52,9 +50,7 @@ LevelReader writeLevel(TiffFile& tiff, Size size, PixelFormat tile, const LevelR
         return [&, parts, first = run.top * tiles.width() + run.left]() mutable {
             for (auto& [whole, halved] : parts) {
                 const auto bytes = static_cast<tmsize_t>(whole.bytes().size());
-                // The cause is in this thread's errno, which the caller cannot read.
-                if (TIFFWriteRawTile(tiff.handle(), first++, whole.bytes().data(), bytes) != bytes)
-                    throw platform::FileError({errno, std::generic_category()});
+                tiff.require(TIFFWriteRawTile(tiff.handle(), first++, whole.bytes().data(), bytes) == bytes);
                 halves->append(halved.bytes());
             }
         };

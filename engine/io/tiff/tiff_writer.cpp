@@ -6,8 +6,6 @@
 #include "engine/io/tiff/tiff_pyramid.h"
 #include "engine/io/written_axes.h"
 
-#include <cerrno>
-
 namespace ocellus::io {
 namespace {
 
@@ -40,14 +38,9 @@ private:
     void describingErrors(const std::function<void()>& calls)
     {
         try {
-            errno = 0;
             calls();
         } catch (const platform::FileError& error) {
             throw file().failure(error.what());
-        } catch (const Error&) {
-            if (errno == 0 && tiff_ && tiff_->lastError().empty())
-                throw;
-            throw file().failure(errno != 0 || !tiff_ ? errnoMessage() : tiff_->lastError());
         }
     }
 

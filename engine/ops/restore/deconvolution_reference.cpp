@@ -99,6 +99,7 @@ std::vector<LevelSample> levelSamplesOf(const Voxels& image, double saturation)
     std::vector<LevelSample> samples;
     const auto count = static_cast<std::uint32_t>(std::min<std::size_t>(image.values.size(), LevelSamples));
     for (std::uint32_t i = 0; i < count; ++i) {
+        // `step` is a fraction in 32 bits, so the product is meant to wrap around.
         const auto along = [&](std::uint32_t step, int axis) {
             return static_cast<int>(std::uint64_t{i * step} * image.size[axis] >> 32U);
         };

@@ -22,16 +22,6 @@ class CamerasTest : public CommandLineFixture {
 
     int recordedFrames(const QString& name) const { return io::Inputs(std::array{tempDir().path(name)}).frameCount(); }
 
-    /// Runs the script in the temporary folder, with ocellus-cli on its path.
-    ProcessResult shell(const QStringList& launcher, const QString& script) const
-    {
-        QProcess process;
-        process.setWorkingDirectory(tempDir().folder());
-        process.start("env", launcher + QStringList{"bash", "-c", "PATH=$0:$PATH\n" + script,
-                                                    QCoreApplication::applicationDirPath()});
-        return finish(process);
-    }
-
     static bool canMakeNetwork()
     {
         return !QStandardPaths::findExecutable("arv-fake-gv-camera-0.8").isEmpty() &&
@@ -41,13 +31,14 @@ class CamerasTest : public CommandLineFixture {
     /// The script finds the camera's process ID in $camera.
     ProcessResult withNetworkCamera(const QString& script) const
     {
-        return shell({"unshare", "-rn"}, "ip link set lo up\n"
-                                         "arv-fake-gv-camera-0.8 -i 127.0.0.1 >/dev/null 2>&1 & camera=$!\n"
-                                         "trap 'kill -9 $camera 2>/dev/null' EXIT\n"
-                                         "for try in {1..100}; do\n"
-                                         "    ocellus-cli info camera:127.0.0.1 &>/dev/null && break; sleep 0.1\n"
-                                         "done\n" +
-                                             script);
+        return shell("ip link set lo up\n"
+                     "arv-fake-gv-camera-0.8 -i 127.0.0.1 >/dev/null 2>&1 & camera=$!\n"
+                     "trap 'kill -9 $camera 2>/dev/null' EXIT\n"
+                     "for try in {1..100}; do\n"
+                     "    ocellus-cli info camera:127.0.0.1 &>/dev/null && break; sleep 0.1\n"
+                     "done\n" +
+                         script,
+                     {"unshare", "-rn"});
     }
 
     static QByteArray waitForLines(QProcess& process, int lines)
@@ -137,8 +128,7 @@ private Q_SLOTS:
     {
         // The first run fills the kernel cache, whose files would exceed the limit.
         const QString run = QString("ocellus-cli run camera:Fake_1 --buffer 600 --results a.json ");
-        const ProcessResult result =
-            shell({}, run + "--frames :1 2>/dev/null; ulimit -f 2000; " + run + "--record a.nut");
+        const ProcessResult result = shell(run + "--frames :1 2>/dev/null; ulimit -f 2000; " + run + "--record a.nut");
         VERIFY_CONTAINS(result.report, "exit 1:");
         VERIFY_CONTAINS(result.report, "Cannot record to \"a.nut\": File too large");
         VERIFY_CONTAINS(result.report, "Recorded 7 frames");
@@ -148,8 +138,8 @@ private Q_SLOTS:
 
     void closedPipeEndsTheRunWithItsOutputs()
     {
-        const ProcessResult result = shell({}, "ocellus-cli " + (smallCamera + QString("--print --results a.csv")) +
-                                                   dropletSteps + " | head -3");
+        const ProcessResult result =
+            shell("ocellus-cli " + (smallCamera + QString("--print --results a.csv")) + dropletSteps + " | head -3");
         VERIFY_CONTAINS(result.report, "Cannot write to standard output");
         QVERIFY(tempDir().read("a.csv").startsWith(result.output) && result.output.count('\n') == 3);
     }

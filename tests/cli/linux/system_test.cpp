@@ -1,8 +1,6 @@
 #include "tests/cli/fixture.h"
 #include "tests/support/suite.h"
 
-#include <QCoreApplication>
-
 namespace ocellus::test {
 namespace {
 
@@ -34,11 +32,8 @@ private Q_SLOTS:
         const QString run = "run tiles.tif --step stitch pyramid=true --out m.ome.tif";
         cli("sample tiles");
         VERIFY_CONTAINS(cli(run).report, "exit 0");
-        QProcess limited;
-        limited.setWorkingDirectory(tempDir().folder());
-        limited.start("sh", {"-c", "ulimit -f 1000; exec \"$0\" " + run,
-                             QCoreApplication::applicationDirPath() + "/ocellus-cli"});
-        VERIFY_CONTAINS(finish(limited).report, "Cannot write \"m.ome.tif\": File too large");
+        VERIFY_CONTAINS(shell("ulimit -f 1000; ocellus-cli " + run).report,
+                        "Cannot write \"m.ome.tif\": File too large");
     }
 
     void queueIsReadOnTheClusterThatGetsTheJobs()
