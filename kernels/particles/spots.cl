@@ -16,8 +16,13 @@ typedef struct {
 } SpotLevels;
 
 typedef struct {
+    float innerVariance, outerVariance;
+    int step;
+} SpotScale;
+
+typedef struct {
     uint position;
-    float x, y, z, contrast;
+    float x, y, z, contrast, variance;
 } Spot;
 
 // The mean of the channels from `first` up to `stop`.
@@ -146,9 +151,32 @@ static inline float vertexOf(global const float* response, int before, int after
     return before != 0 && after != 0 && bend != 0 ? 0.5F * (response[before] - response[after]) / bend : 0;
 }
 
+// Within the slice, from the pixels that are `step` away.
+static inline float laplacianAt(global const float* image, Slab slab, int3 pixel, int step)
+{
+    global const float* at = image + indexOf(slab, pixel);
+    const int2 before = min(pixel.xy, (int2)step);
+    const int2 after = min((int2)(slab.width, slab.height) - 1 - pixel.xy, (int2)step);
+    return ((at[-before.x] - *at) + (at[after.x] - *at) + (at[-before.y * slab.width] - *at) +
+            (at[after.y * slab.width] - *at)) /
+           (step * step);
+}
+
+// A Gaussian spot's height is -variance / 2 times its Laplacian, and a blur adds its own variance. The response is the
+// difference of two such heights, which gives the spot's variance whatever the background. The last two terms correct
+// for the finite step, and for the `offset` of the spot's centre from the pixel.
+static inline float varianceOf(global const float* responses, global const float* inner, Slab slab, int3 pixel,
+                               float2 offset, SpotScale scale)
+{
+    const float innerLaplacian = laplacianAt(inner, slab, pixel, scale.step);
+    return (innerLaplacian * (scale.outerVariance - scale.innerVariance) - 2 * responses[indexOf(slab, pixel)]) /
+               laplacianAt(responses, slab, pixel, scale.step) -
+           scale.outerVariance - 0.25F * scale.step * scale.step - 0.5F * dot(offset, offset);
+}
+
 KERNEL_2D void findSpots(global const float* restrict responses, global const float* restrict inner,
                          global const float* restrict plane, Slab slab, constant int2* ring, SpotGains gains,
-                         global const SpotLevels* restrict levels, int testsNoise, global uint* counts,
+                         SpotScale scale, global const SpotLevels* restrict levels, int testsNoise, global uint* counts,
                          global Spot* spots, List spotList)
 {
     int3 pixel;
@@ -176,8 +204,9 @@ KERNEL_2D void findSpots(global const float* restrict responses, global const fl
         return;
 
     uint slot;
+    const float2 offset = (float2)(vertexOf(response, to.left, to.right), vertexOf(response, to.up, to.down));
     if (claimSlot(counts, spotList, &slot))
-        spots[slot] = (Spot){positionOf(slab, pixel), pixel.x + vertexOf(response, to.left, to.right),
-                             pixel.y + vertexOf(response, to.up, to.down),
-                             pixel.z + vertexOf(response, to.before, to.after), own / gains.toSpot};
+        spots[slot] = (Spot){positionOf(slab, pixel), pixel.x + offset.x,
+                             pixel.y + offset.y,      pixel.z + vertexOf(response, to.before, to.after),
+                             own / gains.toSpot,      varianceOf(responses, inner, slab, pixel, offset, scale)};
 }

@@ -281,6 +281,29 @@ private Q_SLOTS:
             0.25);
     }
 
+    void spotsAreMeasuredWhateverDiameterIsExpected_data()
+    {
+        QTest::addColumn<int>("expected");
+        QTest::addColumn<double>("radius");
+        for (const int expected : {3, 5, 12, 40}) {
+            for (const double factor : {0.6, 1.0, 1.6})
+                QTest::addRow("%d, %g", expected, factor) << expected << factor * expected / 2;
+        }
+    }
+
+    void spotsAreMeasuredWhateverDiameterIsExpected()
+    {
+        SKIP_IF_SIMULATED();
+        QFETCH(const int, expected);
+        QFETCH(const double, radius);
+        const Image image = generateImage({203, 171}, SampleType::Float32, [&](int x, int y, int) {
+            return 4000 + 0.2 * x - 900 * std::exp(-std::pow(std::hypot(x - 100.4, y - 84.7) / radius, 2));
+        });
+        const Table table = tableFrom(QString("spots diameter=%1 min-contrast=200 polarity=dark").arg(expected), image);
+        QCOMPARE(table.size(), 1U);
+        VERIFY_NEAR(valueIn(table, "radius"), radius, std::max(0.04 * radius, 0.06));
+    }
+
     void edgesAndHotPixelsAreNoSpots()
     {
         SKIP_IF_SIMULATED();
@@ -324,7 +347,8 @@ private Q_SLOTS:
                                 .results.at(0)
                                 .detections.tables.at(0);
         QCOMPARE(table.size(), 1U);
-        for (const auto& [column, expected] : std::map<std::string, double>{{"x", 20.3}, {"y", 11.6}, {"z", 6.7}}) {
+        for (const auto& [column, expected] :
+             std::map<std::string, double>{{"x", 20.3}, {"y", 11.6}, {"z", 6.7}, {"radius", std::sqrt(3 * 5)}}) {
             VERIFY_NEAR(valueIn(table, column), expected, 0.1);
             VERIFY_NEAR(valueIn(table, column), valueIn(referenceInVolume("spots diameter=8", slices), column), 1e-3);
         }

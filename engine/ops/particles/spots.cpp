@@ -46,7 +46,7 @@ SpotFilter filterOf(const Settings& settings, int channels, SampleType type, boo
     return filter;
 }
 
-Table tableOf(const Schema& schema, std::vector<Spot> spots, double width)
+Table tableOf(const Schema& schema, std::vector<Spot> spots, const SpotFilter& filter)
 {
     std::ranges::sort(spots, {}, &Spot::position);
     Table table(schema, spots.size());
@@ -54,7 +54,8 @@ Table tableOf(const Schema& schema, std::vector<Spot> spots, double width)
     std::ranges::transform(spots, table.edit(fields::y).begin(), &Spot::y);
     if (schema.isVolumetric())
         std::ranges::transform(spots, table.edit(fields::z).begin(), &Spot::z);
-    std::ranges::fill(table.edit(radiusField), static_cast<float>(width / 2));
+    std::ranges::transform(spots, table.edit(radiusField).begin(),
+                           [&](const Spot& spot) { return filter.radiusOf(spot); });
     std::ranges::transform(spots, table.edit(contrastField).begin(), &Spot::contrast);
     return table;
 }
@@ -91,7 +92,7 @@ void findSpots(Recorder& recorder, const Settings& settings, const Slab& slab, c
     constexpr std::size_t pixelsPerSpot = 512;
     const auto spots = recorder.list<Spot>(recorder.capacityForOneIn(pixelsPerSpot));
     recorder.launchReduction(program, "findSpots", slab.gridOver(program, slab.core), responses, inner, plane, slab,
-                             recorder.constants<std::array<int, 2>>(filter.ring), filter.gains, levels,
+                             recorder.constants<std::array<int, 2>>(filter.ring), filter.gains, filter.scale, levels,
                              int{!filter.minContrast}, recorder.counts(), spots);
 
     recorder.readBack(levels, 1, [filter](std::span<const SpotLevels> found, Detections& detections) {
@@ -100,10 +101,9 @@ void findSpots(Recorder& recorder, const Settings& settings, const Slab& slab, c
         if (filter.polarity == Polarity::Auto)
             detections.automatic.push_back(automaticPolarity(polarity.name, found.front().sign));
     });
-    recorder.readBack(spots,
-                      [&schema, width = settings[diameter]](std::span<const Spot> found, Detections& detections) {
-                          detections.tables.push_back(tableOf(schema, {found.begin(), found.end()}, width));
-                      });
+    recorder.readBack(spots, [&schema, filter](std::span<const Spot> found, Detections& detections) {
+        detections.tables.push_back(tableOf(schema, {found.begin(), found.end()}, filter));
+    });
 }
 
 DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
@@ -114,8 +114,9 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
 
 Footprint footprint(const Settings& settings, Shape input)
 {
-    return footprintOfSlabs(
-        input.width, std::max<int>(gaussianRadius(filterOf(settings, 1, {}, false).outerSigma), NoiseWindowRadius) + 1);
+    const SpotFilter filter = filterOf(settings, 1, {}, false);
+    return footprintOfSlabs(input.width,
+                            std::max<int>(gaussianRadius(filter.outerSigma), NoiseWindowRadius) + filter.scale.step);
 }
 
 VolumePass acrossSlices(const Settings& settings, const VolumeFormat& input)
@@ -135,7 +136,7 @@ Detections referenceOf(const Settings& settings, std::span<const Image> slices, 
 {
     const SpotFilter filter = filterOf(settings, slices.front().shape().channels, slices.front().type(),
                                        schema.isVolumetric(), static_cast<int>(slices.size()));
-    return {{tableOf(schema, particles::reference::findSpots(slices, filter), settings[diameter])}};
+    return {{tableOf(schema, particles::reference::findSpots(slices, filter), filter)}};
 }
 
 } // namespace

@@ -83,6 +83,26 @@ float placeAlong(const Plane& responses, Voxel at, Voxel axis)
                               (isInside ? (before - after) / (before + after - 2 * responses[at]) / 2 : 0));
 }
 
+double laplacianAt(const Plane& plane, Voxel at, int step)
+{
+    double sum = 0;
+    for (const auto& [x, y] : sidesInSlice)
+        sum += double{plane.nearest(at + step * Voxel(x, y, 0))} - plane[at];
+    return sum / (step * step);
+}
+
+/// The response is the difference of the two blurred heights, each of which is -variance / 2 times its Laplacian.
+float varianceOf(const Plane& responses, const Plane& inner, Voxel at, SpotScale scale)
+{
+    const double ofInner = laplacianAt(inner, at, scale.step);
+    const double ofOuter = ofInner - laplacianAt(responses, at, scale.step);
+    const double apparent =
+        (2 * responses[at] + ofInner * scale.innerVariance - ofOuter * scale.outerVariance) / (ofOuter - ofInner);
+    const double offset = std::hypot(placeAlong(responses, at, {1, 0, 0}) - static_cast<float>(at.x),
+                                     placeAlong(responses, at, {0, 1, 0}) - static_cast<float>(at.y));
+    return static_cast<float>(apparent - scale.step * scale.step / 4.0 - offset * offset / 2);
+}
+
 } // namespace
 
 std::vector<Spot> findSpots(std::span<const Image> slices, const SpotFilter& filter)
@@ -115,7 +135,7 @@ std::vector<Spot> findSpots(std::span<const Image> slices, const SpotFilter& fil
             isSpot(responses, plane, at, filter, levels.minResponse))
             spots.push_back({static_cast<std::uint32_t>(plane.indexOf(at)), placeAlong(responses, at, {1, 0, 0}),
                              placeAlong(responses, at, {0, 1, 0}), placeAlong(responses, at, {0, 0, 1}),
-                             responses[at] / filter.gains.toSpot});
+                             responses[at] / filter.gains.toSpot, varianceOf(responses, inner, at, filter.scale)});
     });
     return spots;
 }
