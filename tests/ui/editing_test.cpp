@@ -4,6 +4,7 @@
 #include "ui/panels/pipeline/step_card.h"
 
 #include <QAbstractSpinBox>
+#include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QLineEdit>
 
@@ -27,6 +28,14 @@ class EditingTest : public WindowFixture {
     static QPoint dragHandle() { return {70, 18}; }
 
 private Q_SLOTS:
+    void scrollingOverSettingsDoesNotChangeThem()
+    {
+        findThreeDroplets();
+        user().scroll(user().find<QComboBox>("Brightness"), {5, 5}, -1);
+        user().scroll(user().find<QDoubleSpinBox>("Min score"), {5, 5}, -1);
+        QVERIFY(workspace().pipeline().at(0).settings.given().empty());
+    }
+
     void stepsAreFoundByAnyOfTheirWords()
     {
         user().press(Qt::Key_K, Qt::ControlModifier);

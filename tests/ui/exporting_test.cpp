@@ -22,7 +22,39 @@ class ExportingTest : public WindowFixture {
         QTRY_VERIFY_WITH_TIMEOUT(workspace().sources().front().frames && user().waitForResult(), timeoutMs);
     }
 
+    /// A text field takes Ctrl+E on X11, but not off screen.
+    class FieldThatTakesShortcuts : public QLineEdit {
+        bool event(QEvent* event) override
+        {
+            event->accept();
+            return event->type() == QEvent::ShortcutOverride || QLineEdit::event(event);
+        }
+    };
+
 private Q_SLOTS:
+    void exportKeyWorksInATextField()
+    {
+        openTwoImages();
+        FieldThatTakesShortcuts field;
+        field.setParent(&user().window());
+        field.show();
+        field.setFocus();
+        QTest::keyClick(&field, Qt::Key_E, Qt::ControlModifier);
+        QVERIFY(user().window().findChild<QDialog*>());
+    }
+
+    void textThatIsStillBeingTypedIsExportedToo()
+    {
+        findThreeDroplets();
+        user().press(Qt::Key_2, Qt::AltModifier);
+        auto& field = user().find<QLineEdit>("Pixel size");
+        field.setFocus();
+        QTest::keyClicks(&field, "0.25");
+        user().press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
+        VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "--pixel-size 0.25um");
+        QVERIFY(field.hasFocus());
+    }
+
     void namePatternAsksBeforeItReplacesFiles()
     {
         openTwoImages();

@@ -15,6 +15,7 @@
 #include "ui/shell/tab_order.h"
 #include "ui/widgets/icons.h"
 
+#include <QCoreApplication>
 #include <QDropEvent>
 #include <QMenu>
 #include <QMessageBox>
@@ -63,6 +64,7 @@ MainWindow::MainWindow(const std::string& deviceSpec)
                                   sources->runAllAction(), camera->recordAction(), timeline->menu(), lab->menu(),
                                   makePanelMenu()});
     connect(&documents_, &DocumentController::traceOpened, timeline, &panels::TimelinePanel::openTrace);
+    QCoreApplication::instance()->installEventFilter(this);
 }
 
 MainWindow::~MainWindow()
@@ -169,6 +171,13 @@ void MainWindow::resume()
     restoreGeometry(QSettings().value(geometryKey).toByteArray());
     restoreState(QSettings().value(panelsKey).toByteArray());
     documents_.offerRecovery(*recoveryNotice_);
+}
+
+// On X11 a text field would take Ctrl+E, which exports, to mean End.
+bool MainWindow::eventFilter(QObject* /*watched*/, QEvent* event)
+{
+    return event->type() == QEvent::ShortcutOverride &&
+           static_cast<QKeyEvent*>(event)->keyCombination() == (Qt::CTRL | Qt::Key_E);
 }
 
 bool MainWindow::focusNextPrevChild(bool next)

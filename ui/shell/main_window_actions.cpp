@@ -20,11 +20,12 @@
 #include "ui/widgets/tool_bar.h"
 #include "ui/widgets/widgets.h"
 
+#include <QApplication>
 #include <QClipboard>
-#include <QGuiApplication>
 #include <QMainWindow>
 #include <QMenuBar>
 #include <QMessageBox>
+#include <QPointer>
 
 namespace ocellus::shell {
 namespace {
@@ -84,6 +85,19 @@ QAction* MainWindowActions::requireFrames(int frames, QAction* action)
     return action;
 }
 
+QAction* MainWindowActions::addOutputAction(QMenu& menu, const QString& label, QKeyCombination keys,
+                                            const std::function<void()>& run)
+{
+    return menu.addAction(label, keys, this, [run] {
+        const QPointer field = QApplication::focusWidget();
+        if (field)
+            field->clearFocus();
+        if (field) // Applying the text may have deleted it.
+            field->setFocus();
+        run();
+    });
+}
+
 QAction* MainWindowActions::addToggle(QMenu& menu, const QString& label, QKeyCombination keys,
                                       const std::function<void(bool)>& set)
 {
@@ -132,16 +146,16 @@ void MainWindowActions::addFileMenu()
                               this, [this, &sample] { targets_.workspace.openSample(sample); });
     }
     menu->addSeparator();
-    addTool(menu->addAction(widgets::lineIcon("save"), tr("&Save"), Qt::CTRL | Qt::Key_S, documents,
-                            &DocumentController::save),
-            tr("Save the sources, the pipeline and the view as a workspace"));
-    menu->addAction(tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, documents, &DocumentController::saveAs);
-    addTool(requireFrames(1, menu->addAction(widgets::lineIcon("export"), tr("&Export…"), Qt::CTRL | Qt::Key_E, this,
-                                             &MainWindowActions::openExportDialog)),
-            tr("Export images or tables"));
-    requireFrames(1, menu->addAction(tr("Export a Slurm &job…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, this, [this] {
-        (new panels::ClusterDialog(targets_.workspace, targets_.controllers.kernels, &window_))->open();
-    }));
+    QAction* save = addOutputAction(*menu, tr("&Save"), Qt::CTRL | Qt::Key_S, [=] { documents->save(); });
+    save->setIcon(widgets::lineIcon("save"));
+    addTool(save, tr("Save the sources, the pipeline and the view as a workspace"));
+    addOutputAction(*menu, tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, [=] { documents->saveAs(); });
+    QAction* exporting = addOutputAction(*menu, tr("&Export…"), Qt::CTRL | Qt::Key_E, [this] { openExportDialog(); });
+    exporting->setIcon(widgets::lineIcon("export"));
+    addTool(requireFrames(1, exporting), tr("Export images or tables"));
+    requireFrames(1, addOutputAction(*menu, tr("Export a Slurm &job…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, [this] {
+                      (new panels::ClusterDialog(targets_.workspace, targets_.controllers.kernels, &window_))->open();
+                  }));
     menu->addSeparator();
     menu->addAction(tr("&Close source"), Qt::CTRL | Qt::Key_W, this,
                     [this] { targets_.workspace.removeSource(targets_.workspace.currentRow()); });
@@ -182,12 +196,12 @@ void MainWindowActions::addEditMenu()
     connect(&targets_.viewer.imageView(), &panels::ImageView::dragOutRequested, sharer, &panels::ImageSharer::drag);
     requireFrames(
         1, menu->addAction(tr("&Copy the annotated image"), Qt::CTRL | Qt::Key_C, sharer, &panels::ImageSharer::copy));
-    requireFrames(1, menu->addAction(tr("Copy as co&mmand"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, this, [this] {
-        copyAsCode(document::commandFor, targets_.workspace, targets_.controllers.kernels);
-    }));
-    requireFrames(1, menu->addAction(tr("Copy as P&ython"), Qt::CTRL | Qt::SHIFT | Qt::Key_Y, this, [this] {
-        copyAsCode(document::pythonFor, targets_.workspace, targets_.controllers.kernels);
-    }));
+    requireFrames(1, addOutputAction(*menu, tr("Copy as co&mmand"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] {
+                      copyAsCode(document::commandFor, targets_.workspace, targets_.controllers.kernels);
+                  }));
+    requireFrames(1, addOutputAction(*menu, tr("Copy as P&ython"), Qt::CTRL | Qt::SHIFT | Qt::Key_Y, [this] {
+                      copyAsCode(document::pythonFor, targets_.workspace, targets_.controllers.kernels);
+                  }));
     menu->addAction(tr("&Paste an image"), Qt::CTRL | Qt::Key_V, &targets_.documents, &DocumentController::paste);
 }
 
@@ -238,7 +252,7 @@ void MainWindowActions::addPipelineMenu()
     menu->addAction(tr("&Load a pipeline…"), Qt::CTRL | Qt::Key_P, this, [this, filter] {
         targets_.documents.open(widgets::askForFiles(&window_, tr("Load a pipeline"), filter));
     });
-    menu->addAction(tr("&Save the pipeline…"), Qt::CTRL | Qt::SHIFT | Qt::Key_P, this, [this, filter] {
+    addOutputAction(*menu, tr("&Save the pipeline…"), Qt::CTRL | Qt::SHIFT | Qt::Key_P, [this, filter] {
         if (const QString path = widgets::askForSavePath(&window_, tr("Save the pipeline"), "pipeline.json", filter);
             !path.isEmpty())
             targets_.workspace.savePipeline(path);

@@ -53,6 +53,10 @@ private:
     /// Enables `action` only while the current source has at least `frames` frames, and returns it.
     QAction* requireFrames(int frames, QAction* action);
 
+    /// Adds an action that saves, exports or copies the workspace. It first applies any text that is still being typed,
+    /// since a field does that only when it loses the focus, which no shortcut, menu or tool button takes.
+    QAction* addOutputAction(QMenu& menu, const QString& label, QKeyCombination keys, const std::function<void()>& run);
+
     QAction* addToggle(QMenu& menu, const QString& label, QKeyCombination keys, const std::function<void(bool)>& set);
     void addTool(QAction* action, const QString& help = {});
 

@@ -4,6 +4,7 @@
 #include <QFile>
 #include <QFontDatabase>
 #include <QPalette>
+#include <QProxyStyle>
 
 namespace ocellus::widgets {
 namespace {
@@ -68,6 +69,18 @@ QString styleSheetOf(const Colours& c)
     return sheet;
 }
 
+/// Fusion, except that the wheel scrolls a panel instead of changing a combo box that passes under the pointer.
+class Style : public QProxyStyle {
+public:
+    Style() : QProxyStyle("Fusion") {}
+
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* result) const override
+    {
+        return hint == SH_ComboBox_AllowWheelScrolling ? 0 : QProxyStyle::styleHint(hint, option, widget, result);
+    }
+};
+
 } // namespace
 
 const Colours& colours()
@@ -79,7 +92,7 @@ void applyTheme(Theme theme)
 {
     current = theme;
     if (qApp->styleSheet().isEmpty())
-        QApplication::setStyle("Fusion");
+        QApplication::setStyle(new Style);
     QApplication::setPalette(paletteOf(colours()));
     qApp->setStyleSheet(styleSheetOf(colours()));
     // Last, since a new style brings back the system's own fonts for menus and tables.

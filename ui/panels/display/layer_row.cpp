@@ -1,9 +1,9 @@
 #include "ui/panels/display/layer_row.h"
 
 #include "ui/controllers/layer_labels.h"
+#include "ui/widgets/spin_box.h"
 
 #include <QCheckBox>
-#include <QDoubleSpinBox>
 #include <QHBoxLayout>
 
 namespace ocellus::panels {
@@ -21,7 +21,7 @@ void LayerRow::change(Type LayerStyle::*member, Type value)
 
 LayerRow::LayerRow(model::Workspace& workspace, const Layer& layer)
     : workspace_(workspace), layer_(layer), shown_(new QCheckBox(controllers::labelOf(layer))),
-      colour_(new ColourButton(controllers::labelOf(layer))), width_(new QDoubleSpinBox)
+      colour_(new ColourButton(controllers::labelOf(layer))), width_(new widgets::SpinBox)
 {
 
     width_->setAccessibleName(tr("Line width of %1").arg(controllers::labelOf(layer)));

@@ -3,7 +3,6 @@
 #include "engine/analysis/quantities.h"
 
 #include <QComboBox>
-#include <QWheelEvent>
 
 namespace ocellus::panels {
 
@@ -17,10 +16,6 @@ public:
 
     void choose(std::string_view name) { chosen_ = name; }
     std::string column() const { return currentText().toStdString(); }
-
-protected:
-    /// Lets the wheel scroll the panel.
-    void wheelEvent(QWheelEvent* event) override { event->ignore(); }
 
 private:
     std::string chosen_;

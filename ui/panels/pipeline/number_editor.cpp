@@ -2,13 +2,12 @@
 
 #include "ui/model/qt_support.h"
 #include "ui/widgets/slider.h"
+#include "ui/widgets/spin_box.h"
 #include "ui/widgets/widgets.h"
 
-#include <QDoubleSpinBox>
 #include <QGridLayout>
 #include <QLineEdit>
 #include <QToolButton>
-#include <QWheelEvent>
 
 #include <cmath>
 
@@ -18,11 +17,10 @@ namespace {
 constexpr int maxPositions = 200;
 
 /// Spin box that shows no trailing zeros, and accepts a decimal point or a comma.
-class NumberField : public QDoubleSpinBox {
+class NumberField : public widgets::SpinBox {
 public:
     NumberField()
     {
-        setFocusPolicy(Qt::StrongFocus);
         lineEdit()->setAcceptDrops(false); // A file dropped here is meant for the window.
     }
 
@@ -43,15 +41,6 @@ public:
         const double value = numberPart(text).toDouble(&isNumber);
         if (isNumber && std::isfinite(value))
             text = textFromValue(std::clamp(value, minimum(), maximum())) + suffix();
-    }
-
-protected:
-    void wheelEvent(QWheelEvent* event) override
-    {
-        if (hasFocus())
-            QDoubleSpinBox::wheelEvent(event);
-        else
-            event->ignore();
     }
 
 private:
