@@ -35,3 +35,10 @@ CONSTANT minDropToContrast = 0.2F;
 
 // A maximum is a hot pixel if that pixel alone explains this fraction of the response.
 CONSTANT hotPixelShare = 0.7F;
+
+// A spot's radius is refined from the expected one, and stays within maxRadiusFactor of it. Each round reads the pixels
+// up to windowToRadius radii away. With a gain of 1, a disc would take one round and a Gaussian many.
+enum { RadiusRounds = 4 };
+CONSTANT maxRadiusFactor = 3.0F;
+CONSTANT windowToRadius = 2.8F;
+CONSTANT radiusGain = 1.3F;

@@ -16,13 +16,8 @@ typedef struct {
 } SpotLevels;
 
 typedef struct {
-    float innerVariance, outerVariance;
-    int step;
-} SpotScale;
-
-typedef struct {
     uint position;
-    float x, y, z, contrast, variance;
+    float x, y, z, contrast, radius;
 } Spot;
 
 // The mean of the channels from `first` up to `stop`.
@@ -151,33 +146,36 @@ static inline float vertexOf(global const float* response, int before, int after
     return before != 0 && after != 0 && bend != 0 ? 0.5F * (response[before] - response[after]) / bend : 0;
 }
 
-// Within the slice, from the pixels that are `step` away.
-static inline float laplacianAt(global const float* image, Slab slab, int3 pixel, int step)
+// Finds the scale at which the Laplacian of Gaussian is strongest (Lindeberg, 1998), within the slice. With u as the
+// squared distance in radii, the sums weigh the pixels by exp(-u) and the Laguerre polynomials of degree 1 and 2. At
+// that scale the second sum is half of the first. `level` is near the background, which limits the window's effect.
+static inline float radiusOf(global const float* plane, Slab slab, int3 pixel, float2 offset, float level,
+                             float expected)
 {
-    global const float* at = image + indexOf(slab, pixel);
-    const int2 before = min(pixel.xy, (int2)step);
-    const int2 after = min((int2)(slab.width, slab.height) - 1 - pixel.xy, (int2)step);
-    return ((at[-before.x] - *at) + (at[after.x] - *at) + (at[-before.y * slab.width] - *at) +
-            (at[after.y * slab.width] - *at)) /
-           (step * step);
-}
-
-// A Gaussian spot's height is -variance / 2 times its Laplacian, and a blur adds its own variance. The response is the
-// difference of two such heights, which gives the spot's variance whatever the background. The last two terms correct
-// for the finite step, and for the `offset` of the spot's centre from the pixel.
-static inline float varianceOf(global const float* responses, global const float* inner, Slab slab, int3 pixel,
-                               float2 offset, SpotScale scale)
-{
-    const float innerLaplacian = laplacianAt(inner, slab, pixel, scale.step);
-    return (innerLaplacian * (scale.outerVariance - scale.innerVariance) - 2 * responses[indexOf(slab, pixel)]) /
-               laplacianAt(responses, slab, pixel, scale.step) -
-           scale.outerVariance - 0.25F * scale.step * scale.step - 0.5F * dot(offset, offset);
+    float radius = expected;
+    for (int round = 0; round < RadiusRounds; ++round) {
+        const int window = ceil(windowToRadius * radius);
+        const float scale = 1 / (radius * radius);
+        float2 sums = 0;
+        for (int y = -window; y <= window; ++y) {
+            global const float* row = plane + indexOf(slab, (int3)(0, clamp(pixel.y + y, 0, slab.height - 1), pixel.z));
+            for (int x = -window; x <= window; ++x) {
+                const float u = scale * ((x - offset.x) * (x - offset.x) + (y - offset.y) * (y - offset.y));
+                const float value = row[clamp(pixel.x + x, 0, slab.width - 1)] - level;
+                sums += (isfinite(value) ? value : 0) * native_exp(-u) * (float2)(1 - u, 1 - 2 * u + 0.5F * u * u);
+            }
+        }
+        const float areaRatio = fmax(2 - 2 * sums.y / sums.x, 0.25F);
+        radius =
+            clamp(radius * powr(areaRatio, radiusGain / 2), expected / maxRadiusFactor, expected * maxRadiusFactor);
+    }
+    return radius;
 }
 
 KERNEL_2D void findSpots(global const float* restrict responses, global const float* restrict inner,
                          global const float* restrict plane, Slab slab, constant int2* ring, SpotGains gains,
-                         SpotScale scale, global const SpotLevels* restrict levels, int testsNoise, global uint* counts,
-                         global Spot* spots, List spotList)
+                         float expectedRadius, global const SpotLevels* restrict levels, int testsNoise,
+                         global uint* counts, global Spot* spots, List spotList)
 {
     int3 pixel;
     if (!findOwnPixel(slab, slab.core, 1, &pixel))
@@ -203,10 +201,12 @@ KERNEL_2D void findSpots(global const float* restrict responses, global const fl
                    max(levels->minResponse, spotToLocalNoise * gains.toNoise * noiseAround(plane, slab, pixel)))
         return;
 
-    uint slot;
     const float2 offset = (float2)(vertexOf(response, to.left, to.right), vertexOf(response, to.up, to.down));
+    const float outer = inner[indexOf(slab, pixel)] - *response;
+    const float radius = radiusOf(plane, slab, pixel, offset, outer, expectedRadius);
+    uint slot;
     if (claimSlot(counts, spotList, &slot))
         spots[slot] = (Spot){positionOf(slab, pixel), pixel.x + offset.x,
                              pixel.y + offset.y,      pixel.z + vertexOf(response, to.before, to.after),
-                             own / gains.toSpot,      varianceOf(responses, inner, slab, pixel, offset, scale)};
+                             own / gains.toSpot,      radius};
 }

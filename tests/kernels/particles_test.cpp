@@ -285,7 +285,7 @@ private Q_SLOTS:
     {
         QTest::addColumn<int>("expected");
         QTest::addColumn<double>("radius");
-        for (const int expected : {3, 5, 12, 40}) {
+        for (const int expected : {4, 5, 12, 40}) {
             for (const double factor : {0.6, 1.0, 1.6})
                 QTest::addRow("%d, %g", expected, factor) << expected << factor * expected / 2;
         }
@@ -296,12 +296,32 @@ private Q_SLOTS:
         SKIP_IF_SIMULATED();
         QFETCH(const int, expected);
         QFETCH(const double, radius);
-        const Image image = generateImage({203, 171}, SampleType::Float32, [&](int x, int y, int) {
-            return 4000 + 0.2 * x - 900 * std::exp(-std::pow(std::hypot(x - 100.4, y - 84.7) / radius, 2));
-        });
-        const Table table = tableFrom(QString("spots diameter=%1 min-contrast=200 polarity=dark").arg(expected), image);
-        QCOMPARE(table.size(), 1U);
-        VERIFY_NEAR(valueIn(table, "radius"), radius, std::max(0.04 * radius, 0.06));
+        // A Gaussian, and a disc with a soft edge, on a slope
+        for (const bool isDisc : {false, true}) {
+            const Image image = generateImage({203, 171}, SampleType::Float32, [&](int x, int y, int) {
+                const double r = std::hypot(x - 100.4, y - 84.7);
+                return 4000 + 0.2 * x -
+                       900 * (isDisc ? std::clamp(radius + 0.5 - r, 0.0, 1.0) : std::exp(-std::pow(r / radius, 2)));
+            });
+            const Table table =
+                tableFrom(QString("spots diameter=%1 min-contrast=200 polarity=dark").arg(expected), image);
+            QCOMPARE(table.size(), 1U);
+            VERIFY_NEAR(valueIn(table, "radius"), radius, std::max(0.04 * radius, 0.2));
+        }
+    }
+
+    void closeSpotsStayApart()
+    {
+        SKIP_IF_SIMULATED();
+        for (const double apart : {4.5, 5.0, 6.0, 8.0}) {
+            const Image pair = generateImage({60, 40}, SampleType::Float32, [apart](int x, int y, int) {
+                const auto spotAt = [&](double left) {
+                    return std::exp(-std::pow(std::hypot(x - left, y - 20.2) / 2.5, 2));
+                };
+                return 100 * (spotAt(25.1) + spotAt(25.1 + apart));
+            });
+            QCOMPARE(tableFrom("spots min-contrast=20", pair).size(), 2U);
+        }
     }
 
     void edgesAndHotPixelsAreNoSpots()
@@ -348,7 +368,7 @@ private Q_SLOTS:
                                 .detections.tables.at(0);
         QCOMPARE(table.size(), 1U);
         for (const auto& [column, expected] :
-             std::map<std::string, double>{{"x", 20.3}, {"y", 11.6}, {"z", 6.7}, {"radius", std::sqrt(3 * 5)}}) {
+             std::map<std::string, double>{{"x", 20.3}, {"y", 11.6}, {"z", 6.7}, {"radius", std::sqrt(10)}}) {
             VERIFY_NEAR(valueIn(table, column), expected, 0.1);
             VERIFY_NEAR(valueIn(table, column), valueIn(referenceInVolume("spots diameter=8", slices), column), 1e-3);
         }

@@ -19,14 +19,11 @@ double overlapOf(std::span<const double> a, std::span<const double> b)
 } // namespace
 
 SpotFilter::SpotFilter(double diameter, Spacing voxel, bool isVolume)
-    : spacing(voxel), dimensions(isVolume ? 3 : 2), expectedRadius(diameter / 2)
+    : spacing(voxel), expectedRadius(static_cast<float>(diameter / 2))
 {
-    const double sigma = expectedRadius / std::sqrt(dimensions);
+    const double sigma = diameter / 2 / std::sqrt(isVolume ? 3 : 2);
     innerSigma = innerToSigma * sigma;
     outerSigma = outerToSigma * sigma;
-    // Differences between adjacent pixels of a wide blur would be mostly rounding errors.
-    scale = {static_cast<float>(innerSigma * innerSigma), static_cast<float>(outerSigma * outerSigma),
-             std::max(static_cast<int>(sigma / 2), 1)};
     for (int i = 0; i < RingPoints; ++i) {
         const std::complex offset =
             std::polar(ringToDiameter * diameter, 2 * std::numbers::pi * i / double{RingPoints});
@@ -45,13 +42,6 @@ SpotFilter::SpotFilter(double diameter, Spacing voxel, bool isVolume)
     gains = {static_cast<float>(responseTo(sigma) / overlap(sigma, pixel)),
              static_cast<float>(std::sqrt(responseTo(innerSigma) - responseTo(outerSigma))),
              static_cast<float>(responseTo(pixel))};
-}
-
-float SpotFilter::radiusOf(const Spot& spot) const
-{
-    constexpr double maxFactor = 4;
-    const double radius = std::sqrt(dimensions * std::fmax(spot.variance, 0.0));
-    return static_cast<float>(std::clamp(radius, expectedRadius / maxFactor, expectedRadius * maxFactor));
 }
 
 } // namespace ocellus::ops::particles

@@ -15,32 +15,20 @@ struct SpotLevels {
     float sign, minResponse;
 };
 
-/// The variances of the two blurs, and the step of the differences from which a spot's size is measured, in pixels.
-struct SpotScale {
-    float innerVariance, outerVariance;
-    int step;
-};
-
-/// `position` is that of the pixel with the strongest response, in reading order. `variance` is that of a Gaussian
-/// profile within the slice, which noise can make negative.
+/// `position` is that of the pixel with the strongest response, in reading order.
 struct Spot {
     std::uint32_t position;
-    float x, y, z, contrast, variance;
+    float x, y, z, contrast, radius;
 };
 
 /// The difference of Gaussians for spots of one size, and what a maximum must pass.
 struct SpotFilter {
     SpotFilter(double diameter, Spacing voxel, bool isVolume);
 
-    /// That of the disc or ball that the filter would take for the same size, within a factor of 4 of the expected one.
-    float radiusOf(const Spot& spot) const;
-
     Spacing spacing;
-    int dimensions;
-    double expectedRadius;
+    float expectedRadius;
     double innerSigma, outerSigma;
     SpotGains gains{};
-    SpotScale scale{};
     std::vector<std::array<int, 2>> ring; ///< Offsets that go once around a spot, within its slice
 
     ChannelRange channels;

@@ -46,16 +46,39 @@ SpotFilter filterOf(const Settings& settings, int channels, SampleType type, boo
     return filter;
 }
 
-Table tableOf(const Schema& schema, std::vector<Spot> spots, const SpotFilter& filter)
+/// A flat bead that is wider than expected has several maxima. Those of separate spots are at least a radius apart.
+std::vector<Spot> withoutDuplicates(std::vector<Spot> spots, float sliceSpacing)
 {
+    constexpr float minDistanceToRadius = 0.7F;
+    std::ranges::sort(spots, {}, &Spot::x);
+    std::vector<bool> isDuplicate(spots.size());
+    for (std::size_t i = 0; i < spots.size(); ++i) {
+        const Spot& a = spots[i];
+        for (std::size_t j = i + 1; j < spots.size() && spots[j].x - a.x < minDistanceToRadius * a.radius; ++j) {
+            const Spot& b = spots[j];
+            if (std::hypot(a.x - b.x, a.y - b.y, (a.z - b.z) * sliceSpacing) <
+                minDistanceToRadius * std::min(a.radius, b.radius))
+                isDuplicate[std::pair(a.contrast, b.position) < std::pair(b.contrast, a.position) ? i : j] = true;
+        }
+    }
+    std::vector<Spot> kept;
+    for (std::size_t i = 0; i < spots.size(); ++i) {
+        if (!isDuplicate[i])
+            kept.push_back(spots[i]);
+    }
+    return kept;
+}
+
+Table tableOf(const Schema& schema, std::span<const Spot> maxima, const SpotFilter& filter)
+{
+    std::vector<Spot> spots = withoutDuplicates({maxima.begin(), maxima.end()}, filter.spacing.z);
     std::ranges::sort(spots, {}, &Spot::position);
     Table table(schema, spots.size());
     std::ranges::transform(spots, table.edit(fields::x).begin(), &Spot::x);
     std::ranges::transform(spots, table.edit(fields::y).begin(), &Spot::y);
     if (schema.isVolumetric())
         std::ranges::transform(spots, table.edit(fields::z).begin(), &Spot::z);
-    std::ranges::transform(spots, table.edit(radiusField).begin(),
-                           [&](const Spot& spot) { return filter.radiusOf(spot); });
+    std::ranges::transform(spots, table.edit(radiusField).begin(), &Spot::radius);
     std::ranges::transform(spots, table.edit(contrastField).begin(), &Spot::contrast);
     return table;
 }
@@ -92,8 +115,8 @@ void findSpots(Recorder& recorder, const Settings& settings, const Slab& slab, c
     constexpr std::size_t pixelsPerSpot = 512;
     const auto spots = recorder.list<Spot>(recorder.capacityForOneIn(pixelsPerSpot));
     recorder.launchReduction(program, "findSpots", slab.gridOver(program, slab.core), responses, inner, plane, slab,
-                             recorder.constants<std::array<int, 2>>(filter.ring), filter.gains, filter.scale, levels,
-                             int{!filter.minContrast}, recorder.counts(), spots);
+                             recorder.constants<std::array<int, 2>>(filter.ring), filter.gains, filter.expectedRadius,
+                             levels, int{!filter.minContrast}, recorder.counts(), spots);
 
     recorder.readBack(levels, 1, [filter](std::span<const SpotLevels> found, Detections& detections) {
         if (!filter.minContrast)
@@ -102,7 +125,7 @@ void findSpots(Recorder& recorder, const Settings& settings, const Slab& slab, c
             detections.automatic.push_back(automaticPolarity(polarity.name, found.front().sign));
     });
     recorder.readBack(spots, [&schema, filter](std::span<const Spot> found, Detections& detections) {
-        detections.tables.push_back(tableOf(schema, {found.begin(), found.end()}, filter));
+        detections.tables.push_back(tableOf(schema, found, filter));
     });
 }
 
@@ -114,9 +137,9 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
 
 Footprint footprint(const Settings& settings, Shape input)
 {
-    const SpotFilter filter = filterOf(settings, 1, {}, false);
-    return footprintOfSlabs(input.width,
-                            std::max<int>(gaussianRadius(filter.outerSigma), NoiseWindowRadius) + filter.scale.step);
+    // Measuring the radius reads further than the blurs or the noise estimate do.
+    const double window = windowToRadius * maxRadiusFactor * settings[diameter] / 2;
+    return footprintOfSlabs(input.width, static_cast<int>(std::ceil(window)) + 1);
 }
 
 VolumePass acrossSlices(const Settings& settings, const VolumeFormat& input)

@@ -83,24 +83,32 @@ float placeAlong(const Plane& responses, Voxel at, Voxel axis)
                               (isInside ? (before - after) / (before + after - 2 * responses[at]) / 2 : 0));
 }
 
-double laplacianAt(const Plane& plane, Voxel at, int step)
+/// The ratio of a disc's area to that of one with this radius, judged by how the Laplacian of Gaussian changes with
+/// scale.
+double areaRatioOf(const Plane& plane, Voxel at, Point centre, double level, double radius)
 {
-    double sum = 0;
-    for (const auto& [x, y] : sidesInSlice)
-        sum += double{plane.nearest(at + step * Voxel(x, y, 0))} - plane[at];
-    return sum / (step * step);
+    const auto window = static_cast<int>(std::ceil(windowToRadius * radius));
+    double laplacian = 0;
+    double change = 0;
+    for (int y = at.y - window; y <= at.y + window; ++y) {
+        for (int x = at.x - window; x <= at.x + window; ++x) {
+            const double u = std::pow(std::hypot(x - double{centre.x}, y - double{centre.y}) / radius, 2);
+            if (const double value = plane.nearest(Voxel(x, y, at.z)) - level; std::isfinite(value)) {
+                laplacian += value * std::exp(-u) * (1 - u);
+                change += value * std::exp(-u) * (2 - u) * u;
+            }
+        }
+    }
+    return std::fmax(change / laplacian, 0.25);
 }
 
-/// The response is the difference of the two blurred heights, each of which is -variance / 2 times its Laplacian.
-float varianceOf(const Plane& responses, const Plane& inner, Voxel at, SpotScale scale)
+float radiusOf(const Plane& plane, Voxel at, Point centre, double level, double expected)
 {
-    const double ofInner = laplacianAt(inner, at, scale.step);
-    const double ofOuter = ofInner - laplacianAt(responses, at, scale.step);
-    const double apparent =
-        (2 * responses[at] + ofInner * scale.innerVariance - ofOuter * scale.outerVariance) / (ofOuter - ofInner);
-    const double offset = std::hypot(placeAlong(responses, at, {1, 0, 0}) - static_cast<float>(at.x),
-                                     placeAlong(responses, at, {0, 1, 0}) - static_cast<float>(at.y));
-    return static_cast<float>(apparent - scale.step * scale.step / 4.0 - offset * offset / 2);
+    double radius = expected;
+    for (int round = 0; round < RadiusRounds; ++round)
+        radius = std::clamp(radius * std::pow(areaRatioOf(plane, at, centre, level, radius), radiusGain / 2),
+                            expected / maxRadiusFactor, expected * maxRadiusFactor);
+    return static_cast<float>(radius);
 }
 
 } // namespace
@@ -132,10 +140,12 @@ std::vector<Spot> findSpots(std::span<const Image> slices, const SpotFilter& fil
         };
         if (responses[at] > levels.minResponse && std::ranges::none_of(offsets, beats) &&
             fallsAllAround(inner, at, filter, responses[at] / filter.gains.toSpot) &&
-            isSpot(responses, plane, at, filter, levels.minResponse))
-            spots.push_back({static_cast<std::uint32_t>(plane.indexOf(at)), placeAlong(responses, at, {1, 0, 0}),
-                             placeAlong(responses, at, {0, 1, 0}), placeAlong(responses, at, {0, 0, 1}),
-                             responses[at] / filter.gains.toSpot, varianceOf(responses, inner, at, filter.scale)});
+            isSpot(responses, plane, at, filter, levels.minResponse)) {
+            const Point centre{placeAlong(responses, at, {1, 0, 0}), placeAlong(responses, at, {0, 1, 0})};
+            spots.push_back({static_cast<std::uint32_t>(plane.indexOf(at)), centre.x, centre.y,
+                             placeAlong(responses, at, {0, 0, 1}), responses[at] / filter.gains.toSpot,
+                             radiusOf(plane, at, centre, inner[at] - responses[at], filter.expectedRadius)});
+        }
     });
     return spots;
 }
