@@ -8,7 +8,7 @@ ManifestSupportedOS Win10
 SetCompressor /SOLID lzma
 
 Name Ocellus
-OutFile "${FOLDER}-setup.exe"
+OutFile "ocellus-${VERSION}-setup.exe"
 BrandingText "Ocellus ${VERSION}"
 
 !define UNINSTALL_KEY Software\Microsoft\Windows\CurrentVersion\Uninstall\Ocellus
